@@ -1,0 +1,86 @@
+/* Scaled dot-product attention. */
+
+INLINE int padded(int count) { return (count + LANES - 1) / LANES * LANES; }
+
+/* In place. Weights that would be under exp(-40) are raised to it, which keeps products normal. */
+INLINE void softmax(float *x, int count, float scale) {
+  int n = padded(count);
+  for (int i = count; i < n; i++) x[i] = -1e30f;
+  vec high = load(x), sum = splat(0.0f);
+  for (int i = LANES; i < n; i += LANES) high = larger(high, load(x + i));
+  high = splat(fold_max(high));
+  for (int i = 0; i < n; i += LANES) {
+    vec e = exponential(larger(mul(sub(load(x + i), high), splat(scale)), splat(-40.0f)));
+    store(x + i, e);
+    sum = add(sum, e);
+  }
+  vec inverse = splat(1.0f / fold_sum(sum));
+  for (int i = 0; i < n; i += LANES) store(x + i, mul(load(x + i), inverse));
+}
+
+/* c[rows][blocks * LANES] = a[rows][depth] b[depth][blocks * LANES], each sum in the order of depth. */
+INLINE void product_tile(int rows, int blocks, float *c, size_t c_stride, const float *a,
+                         size_t a_stride, const float *b, size_t b_stride, int depth) {
+  vec sums[QUERY_TILE][2];
+  UNROLL for (int r = 0; r < rows; r++) sums[r][0] = sums[r][1] = splat(0.0f);
+  for (int i = 0; i < depth; i++)
+    UNROLL for (int j = 0; j < blocks; j++) {
+      vec row = load(b + i * b_stride + j * LANES);
+      UNROLL for (int r = 0; r < rows; r++) sums[r][j] = add(sums[r][j], mul(splat(a[r * a_stride + i]), row));
+    }
+  UNROLL for (int r = 0; r < rows; r++) UNROLL for (int j = 0; j < blocks; j++)
+    store(c + r * c_stride + j * LANES, sums[r][j]);
+}
+
+KERNEL void product(int rows, int n, float *c, size_t c_stride, const float *a, size_t a_stride,
+                    const float *b, size_t b_stride, int depth) {
+  UNROLL for (int r = 1; r <= QUERY_TILE; r++) {
+    if (rows != r) continue;
+    int j = 0;
+    if (r * 2 <= SPARE_VECTORS)
+      for (; j + 2 * LANES <= n; j += 2 * LANES) product_tile(r, 2, c + j, c_stride, a, a_stride, b + j, b_stride, depth);
+    for (; j < n; j += LANES) product_tile(r, 1, c + j, c_stride, a, a_stride, b + j, b_stride, depth);
+  }
+}
+
+KERNEL void attend(float *y, const float *q, size_t q_stride, int m, const float *keys,
+                   const float *values, size_t v_stride, int count, int heads, int width,
+                   float *watched, float *scores) {
+  int size = width / heads, n = padded(count);
+  float scale = 1.0f / __builtin_sqrtf((float)size);
+  for (int at = 0; at < width; at += size)
+    for (size_t first = 0; first < (size_t)m; first += QUERY_TILE) {
+      int rows = m - (int)first < QUERY_TILE ? m - (int)first : QUERY_TILE;
+      product(rows, n, scores, n, q + first * q_stride + at, q_stride, keys + (size_t)at * n, n, size);
+      for (int r = 0; r < rows; r++) softmax(scores + r * n, count, scale);
+      if (watched && at == 0) memcpy(watched + first * n, scores, sizeof(float) * rows * n);
+      product(rows, size, y + first * width + at, width, scores, n, values + at, v_stride, count);
+    }
+}
+
+/* scores has heads * padded(count) floats. */
+KERNEL void attend_paths(float *y, const float *q, size_t q_stride, int m, const float *cache,
+                         const int32_t *paths, int count, int heads, int width, float *scores) {
+  int size = width / heads, n = padded(count);
+  float scale = 1.0f / __builtin_sqrtf((float)size);
+  for (; m > 0; m--, y += width, q += q_stride, paths += count) {
+    for (int t = 0; t < count; t++) {
+      const float *key = cache + (size_t)paths[t] * 2 * width;
+      for (int h = 0; h < heads; h++) {
+        vec sum = splat(0.0f);
+        for (int i = h * size; i < (h + 1) * size; i += LANES) sum = add(sum, mul(load(q + i), load(key + i)));
+        scores[h * n + t] = fold_sum(sum);
+      }
+    }
+    for (int h = 0; h < heads; h++) softmax(scores + h * n, count, scale);
+    memset(y, 0, sizeof(float) * width);
+    for (int t = 0; t < count; t++) {
+      const float *value = cache + ((size_t)paths[t] * 2 + 1) * width;
+      for (int h = 0; h < heads; h++) {
+        vec weight = splat(scores[h * n + t]);
+        for (int i = h * size; i < (h + 1) * size; i += LANES)
+          store(y + i, add(load(y + i), mul(weight, load(value + i))));
+      }
+    }
+  }
+}
