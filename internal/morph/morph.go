@@ -1,0 +1,161 @@
+// Package morph analyses Japanese with kagome and UniDic 2.1.2.
+package morph
+
+//go:generate go run ./flatten
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/ikawaha/kagome-dict/dict"
+	"github.com/ikawaha/kagome/v2/tokenizer/lattice"
+
+	"github.com/ambimt/ambimt/internal/fault"
+	"github.com/ambimt/ambimt/internal/kana"
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+// unidic is set by the file that go generate writes, so that the package compiles without it.
+var unidic string
+
+// Grammar is UniDic's account of a morpheme. Levels that do not apply are empty.
+type Grammar struct {
+	POS               [4]string
+	Conjugation, Form string
+}
+
+// Token is a morpheme. For a word that UniDic lacks, Base is its surface and the other forms are empty.
+type Token struct {
+	text.Span
+	*Grammar
+	Base          string // The dictionary form, in the text's own spelling.
+	Lemma         string // One spelling for all variants. A loanword's origin follows a hyphen.
+	Reading       string // The lemma's, in katakana.
+	Pronunciation string // The surface's, in katakana, with ー for long vowels.
+}
+
+// Known reports whether UniDic has the word.
+func (t Token) Known() bool { return t.Lemma != "" }
+
+// Analyzer is safe for concurrent use.
+type Analyzer struct {
+	*tables
+	unknown []Grammar
+}
+
+// Load returns the analyser.
+var Load = sync.OnceValues(func() (*Analyzer, error) {
+	t, err := openTables(unidic)
+	if err != nil {
+		return nil, fault.New(fault.BadModel, "UniDic's tables are not in this build (%v); run ./build.sh or go generate ./internal/morph", err)
+	}
+	a := &Analyzer{t, make([]Grammar, len(t.Dict.UnkDict.Contents))}
+	for id, row := range t.Dict.UnkDict.Contents {
+		for level, name := range row[t.Dict.UnkDict.ContentsMeta[dict.POSStartIndex]:][:len(a.unknown[id].POS)] {
+			a.unknown[id].POS[level] = strings.TrimPrefix(name, "*")
+		}
+	}
+	return a, nil
+})
+
+// Analyze returns the morphemes of s, less white space.
+func (a *Analyzer) Analyze(s string) []Token {
+	tokens := make([]Token, 0, len(s)/4+1)
+	for at := 0; at < len(s); {
+		size := a.chunk(s[at:])
+		graph := lattice.New(&a.Dict, nil)
+		graph.Build(s[at : at+size])
+		graph.Forward(lattice.Normal)
+		graph.Backward(lattice.Normal)
+		for i := len(graph.Output) - 1; i >= 0; i-- {
+			node := graph.Output[i]
+			span := text.At(node.Position, node.Position+len(node.Surface)).Shift(at)
+			if node.Class != lattice.DUMMY && span.Trim(s).Len() > 0 {
+				tokens = append(tokens, a.token(node, span))
+			}
+		}
+		graph.Free()
+		at += size
+	}
+	return tokens
+}
+
+// chunk returns how much of s to analyse at once. kagome's memory grows with the text, and its
+// time with the square of a run of one script, so both are bounded.
+func (a *Analyzer) chunk(s string) int {
+	const usual, longest, longestRun = 1 << 10, 1 << 13, 96
+	run, category := 0, byte(0)
+	for at, r := range s {
+		if c := a.Dict.CharacterCategory(r); c != category {
+			run, category = 0, c
+		}
+		if run++; run > longestRun || at >= longest || at >= usual && strings.ContainsRune("。\n", text.Last(s[:at])) {
+			return at
+		}
+	}
+	return len(s)
+}
+
+func (a *Analyzer) token(node *lattice.Node, span text.Span) Token {
+	t := Token{Span: span}
+	if node.Class == lattice.KNOWN {
+		t.Grammar = &a.Grammars[a.grammar[node.ID]]
+		forms, _, _ := strings.Cut(a.forms[a.offsets[node.ID]:], "\n")
+		t.Base, forms, _ = strings.Cut(forms, "\t")
+		t.Lemma, forms, _ = strings.Cut(forms, "\t")
+		t.Reading, t.Pronunciation, _ = strings.Cut(forms, "\t")
+	} else {
+		t.Grammar = &a.unknown[node.ID]
+	}
+	if t.Base == "" {
+		t.Base = node.Surface
+	}
+	return t
+}
+
+// Words reduces tokens to what features that serve both languages need.
+func Words(tokens []Token) []text.Word {
+	words := make([]text.Word, len(tokens))
+	for i, t := range tokens {
+		words[i] = text.Word{Span: t.Span, Class: t.class(), Base: t.Base, Latin: t.latin()}
+	}
+	return words
+}
+
+func (t Token) class() text.Class {
+	switch first := text.First(t.Base); {
+	case t.POS[1] == "数詞" || text.IsDigit(first):
+		return text.Numeral
+	case !unicode.IsLetter(first):
+		return text.Symbol
+	case t.POS[1] == "固有名詞":
+		return text.ProperNoun
+	case t.POS[0] == "名詞" || !t.Known():
+		return text.Noun
+	}
+	switch t.POS[0] {
+	case "接頭辞", "接尾辞":
+		return text.Affix
+	case "動詞", "形容詞", "形状詞", "副詞", "感動詞":
+		if t.POS[1] != "助動詞語幹" && (t.POS[1] != "非自立可能" || text.IsKanji(text.First(t.Base))) {
+			return text.Content
+		}
+	case "補助記号", "記号", "空白":
+		return text.Symbol
+	}
+	return text.Function
+}
+
+func (t Token) latin() string {
+	_, origin, _ := strings.Cut(t.Lemma, "-")
+	switch {
+	case text.All(origin, text.IsASCII):
+		return origin
+	case t.POS[1] == "固有名詞" && t.Pronunciation != "":
+		return text.Capitalise(kana.Romanise(t.Pronunciation, false))
+	case !t.Known() && text.All(t.Base, text.IsKatakana):
+		return text.Capitalise(kana.Romanise(t.Base, false))
+	}
+	return ""
+}
