@@ -1,0 +1,143 @@
+// Package pipeline takes text from the caller's bytes to its translation. Training makes its
+// examples with the same Reader, so the model learns from exactly what it will be given.
+package pipeline
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/ambimt/ambimt/internal/lexicon"
+	"github.com/ambimt/ambimt/internal/model"
+	"github.com/ambimt/ambimt/internal/morph"
+	"github.com/ambimt/ambimt/internal/numbers"
+	"github.com/ambimt/ambimt/internal/protect"
+	"github.com/ambimt/ambimt/internal/subword"
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+// Lexer cuts either language into words.
+type Lexer struct {
+	Japanese *morph.Analyzer
+	English  lexicon.English
+}
+
+// NewLexer pairs UniDic with English inflections.
+func NewLexer(english lexicon.English) (Lexer, error) {
+	japanese, err := morph.Load()
+	return Lexer{japanese, english}, err
+}
+
+// Words returns the words of s and, for Japanese, the morphemes that they stand for.
+func (l Lexer) Words(language text.Language, s string) ([]text.Word, []morph.Token) {
+	if language == text.English {
+		return l.English.Words(s), nil
+	}
+	tokens := l.Japanese.Analyze(s)
+	return morph.Words(tokens), tokens
+}
+
+// Reader turns sentences of one language into what the model reads. It is safe for concurrent use.
+type Reader struct {
+	Lexer
+	Language   text.Language
+	Encoder    *model.Encoder
+	Dictionary lexicon.Dictionary
+	Vocabulary *subword.Vocabulary // Of the output.
+}
+
+// NewReader loads what reading needs.
+func NewReader(m *model.Model, language text.Language, vocabulary *subword.Vocabulary) (*Reader, error) {
+	r := &Reader{Language: language, Vocabulary: vocabulary}
+	english, err := m.English()
+	if err != nil {
+		return nil, err
+	}
+	if r.Lexer, err = NewLexer(english); err != nil {
+		return nil, err
+	}
+	if r.Dictionary, err = m.Dictionary[language](); err != nil {
+		return nil, err
+	}
+	r.Encoder, err = m.Encoder()
+	return r, err
+}
+
+// Source is a sentence as it is analysed. All its spans are in Text.
+type Source struct {
+	Text        string   // The caller's text, folded, with a slot for each piece of literal text.
+	Map         text.Map // From the caller's text to Text.
+	Words       []text.Word
+	Tokens      []morph.Token
+	Pieces      []subword.Piece
+	Annotations []text.Annotation
+	Slots       map[rune]string
+}
+
+// Protect finds the literal text of s.
+func (r *Reader) Protect(s string, patterns []*regexp.Regexp) []text.Annotation {
+	return protect.Find(s, patterns, func(c rune) bool {
+		_, ok := r.Vocabulary.ID(string(c))
+		return ok
+	})
+}
+
+// Read analyses a sentence. claims are resolved annotations on it, with at most text.Slots
+// literals and as many marks, which take the slots from firstSlot on.
+func (r *Reader) Read(sentence string, claims []text.Annotation, firstSlot int) *Source {
+	s := &Source{Annotations: slices.Clone(claims), Slots: map[rune]string{}}
+	var edits []text.Edit
+	used := map[text.Kind]int{}
+	for i, claim := range claims {
+		if claim.Kind.Verbatim() {
+			slot := text.Slot(claim.Kind, (firstSlot+used[claim.Kind])%text.Slots)
+			used[claim.Kind]++
+			s.Slots[slot], s.Annotations[i].Target = claim.Target, string(slot)
+			edits = append(edits, text.Edit{Span: claim.Span, With: string(slot)})
+		}
+	}
+	slotted, toSlotted := text.Rewrite(sentence, edits)
+	folded, toFolded := text.Fold(slotted)
+	s.Text, s.Map = folded, toSlotted.Then(toFolded)
+	for i := range claims {
+		s.Annotations[i].Span = s.Map.Forward(claims[i].Span)
+	}
+	s.Words, s.Tokens = r.Words(r.Language, s.Text)
+	s.Pieces = r.Encoder.Pieces.Encode(s.Text)
+	return s
+}
+
+// Numbers annotates the numbers of a source.
+func (r *Reader) Numbers(s *Source) []text.Annotation {
+	return numbers.Find(r.Language, s.Text, s.Words)
+}
+
+// Matches returns the dictionary's entries for the words that no annotation covers yet.
+func (r *Reader) Matches(s *Source) (matches []lexicon.Match) {
+	words := s.Words
+	for _, a := range s.Annotations {
+		free := 0
+		for free < len(words) && words[free].End <= a.Start {
+			free++
+		}
+		matches = append(matches, r.Dictionary.Matches(s.Text, words[:free])...)
+		for words = words[free:]; len(words) > 0 && words[0].Start < a.End; {
+			words = words[1:]
+		}
+	}
+	return append(matches, r.Dictionary.Matches(s.Text, words)...)
+}
+
+// Annotate adds annotations where no stronger one stands.
+func (s *Source) Annotate(annotations []text.Annotation) {
+	s.Annotations = text.Resolve(append(s.Annotations, annotations...))
+}
+
+// Glosses returns the suggestions of the matches that have one.
+func Glosses(matches []lexicon.Match) (glosses []text.Annotation) {
+	for _, match := range matches {
+		if a, ok := match.Annotation(); ok {
+			glosses = append(glosses, a)
+		}
+	}
+	return glosses
+}

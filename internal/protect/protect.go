@@ -1,0 +1,115 @@
+// Package protect finds text that must come out of a translation byte for byte.
+package protect
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+// A pattern is tried only on text that has one of its triggers. If it has a group, that is the
+// protected part and the rest is context.
+type pattern struct {
+	kind     text.Kind
+	triggers string
+	*regexp.Regexp
+}
+
+const urlRest = `[-\w.~:/?#\[\]@!$&'()*+,;=%|]+`
+
+var (
+	url      = regexp.MustCompile(`(?i)\b(?:[a-z][a-z0-9+.-]{1,15}://|www\.)` + urlRest)
+	patterns = []pattern{
+		{text.Literal, ":.", url},
+		{text.Literal, "@", regexp.MustCompile(`[\w.%+-]+@[\w-]+(?:\.[\w-]+)+`)},
+		{text.Literal, "@", regexp.MustCompile(`(?:^|\W)(@\w+(?:[.-]\w+)*)`)},
+		{text.Literal, "#＃", regexp.MustCompile(`(?:^|[^\w&])([#＃]\d*[\pL_][\pL\pN\pM_]*)`)},
+		{text.Literal, "`", regexp.MustCompile("```.+?```|``.+?``|`[^`]+`")},
+		{text.Literal, "%", regexp.MustCompile(`(?:^|\D)(%(?:\d+\$|\(\w+\))?[-+#0]*\d*(?:\.\d+)?(?:hh?|ll?|z)?[sdifuxXgce@]|%\{\w+\}|%[A-Z_]{2,}%|%[1-9]\b)`)},
+		{text.Literal, "{", regexp.MustCompile(`\{\{[^{}]{1,80}\}\}|\$?\{[\pL\pN_.:,!$ -]{0,60}\}`)},
+		{text.Literal, "$", regexp.MustCompile(`\$[A-Z_a-z]\w+\$?`)},
+		{text.Literal, `\`, regexp.MustCompile(`\\[NVPnvp]\[\d+\]|\b[A-Z]:(?:\\[\w.-]+)+\\?`)},
+		{text.Mark, `\`, regexp.MustCompile(`\\[A-Za-z]{1,3}\[[\w,#-]{1,20}\]|\\[nrtG.|!<>^{}$]|\{\\[^{}]{1,80}\}`)},
+		{text.Mark, "<", regexp.MustCompile(`</?[A-Za-z#][\w:-]*(?:[ =][^<>]{0,200})?/?>`)},
+		{text.Mark, "[", regexp.MustCompile(`\[/?(?:[biuslrp]|color|size|url|font|wait|ruby|img|br)(?:[ =][^\[\]]{1,100})?\]`)},
+		{text.Mark, ":", regexp.MustCompile(`(?:^|[^\w:])(:[a-z][a-z0-9_+-]+:|[:;]-?[)(DP]\B)`)},
+		// Names of files, hosts and identifiers; telephone, postal and version numbers.
+		{text.Literal, ".", regexp.MustCompile(`(?:\.{0,2}/)?\b(?:[\w-]+[./])*[\w-]*[A-Za-z][\w-]*\.(?:com|org|net|jp|io|dev|txt|pdf|html?|json|csv|png|jpe?g|zip|exe|py|js|go|md|xlsx?|docx?)\b(?:/[\w./?=&%#-]*[\w/])?`)},
+		{text.Literal, "_", regexp.MustCompile(`\b[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+\b`)},
+		{text.Literal, "-.", regexp.MustCompile(`\+?\b\d{1,4}(?:-\d{1,4}){2,}\b|\b\d{3}-\d{4}\b|\bv?\d+(?:\.\d+){2,}\b`)},
+	}
+)
+
+// Find returns the protected spans of s in order. extra holds the caller's own patterns, and
+// writable says whether the translator can write a character.
+func Find(s string, extra []*regexp.Regexp, writable func(rune) bool) []text.Annotation {
+	var found []text.Annotation
+	add := func(kind text.Kind, span text.Span) {
+		found = append(found, text.Annotation{Kind: kind, Span: span, Target: span.Of(s), Confidence: 1, Firm: true})
+	}
+	for _, own := range extra {
+		for _, at := range own.FindAllStringIndex(s, -1) {
+			add(text.Literal, text.At(at[0], at[1]))
+		}
+	}
+	for _, p := range patterns {
+		if !strings.ContainsAny(s, p.triggers) {
+			continue
+		}
+		for _, at := range p.FindAllStringSubmatchIndex(s, -1) {
+			span := text.At(at[len(at)-2], at[len(at)-1])
+			if p.Regexp == url {
+				span.End = span.Start + len(trimURL(span.Of(s)))
+			}
+			add(p.kind, span)
+		}
+	}
+	findFaces(s, add)
+	found = text.Resolve(found)
+	// What is left between the spans, so that a symbol beside one is not lost with the overlap.
+	at := 0
+	for _, taken := range append(found[:len(found):len(found)], text.Annotation{Span: text.At(len(s), len(s))}) {
+		findUnwritable(s, text.At(at, taken.Start), writable, add)
+		at = taken.End
+	}
+	return joinMarks(s, text.Resolve(found))
+}
+
+// trimURL leaves out the punctuation and unmatched brackets that belong to the sentence.
+func trimURL(s string) string {
+	round, square := strings.Count(s, ")")-strings.Count(s, "("), strings.Count(s, "]")-strings.Count(s, "[")
+	for {
+		switch last := s[len(s)-1]; {
+		case last == ')' && round > 0:
+			round--
+		case last == ']' && square > 0:
+			square--
+		case !strings.ContainsRune(".,;:!?'*(", rune(last)):
+			return s
+		}
+		s = s[:len(s)-1]
+	}
+}
+
+// joinMarks makes one mark of those that touch, since nothing can go between them.
+func joinMarks(s string, found []text.Annotation) []text.Annotation {
+	joined := found[:0]
+	for _, a := range found {
+		if n := len(joined) - 1; n >= 0 && a.Kind == text.Mark && joined[n].Kind == text.Mark && joined[n].End == a.Start && !isMarkup(a.Target) && !isMarkup(joined[n].Target) {
+			joined[n].End = a.End
+			joined[n].Target = joined[n].Of(s)
+		} else {
+			joined = append(joined, a)
+		}
+	}
+	return joined
+}
+
+func isMarkup(mark string) bool { return strings.ContainsRune(`<[{\`, text.First(mark)) }
+
+// Decorates reports whether an annotation is an emoji, a face or a run of symbols, and not markup or a word.
+func Decorates(a text.Annotation) bool {
+	return a.Kind == text.Mark && (!isMarkup(a.Target) || !strings.ContainsFunc(a.Target, unicode.IsLetter))
+}
