@@ -1,0 +1,78 @@
+package main
+
+import (
+	"log"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ambimt/ambimt/internal/fault"
+	"github.com/ambimt/ambimt/internal/network"
+	"github.com/ambimt/ambimt/internal/text"
+	"github.com/ambimt/ambimt/internal/train"
+)
+
+func trainCommand() *cobra.Command {
+	c := &cobra.Command{Use: "train", Short: "Prepare data for the recipe in models/train, and pack its weights"}
+	c.AddCommand(prepareCommand(), feedCommand())
+	return c
+}
+
+func prepareCommand() *cobra.Command {
+	p := train.Preparation{Threads: runtime.GOMAXPROCS(0)}
+	c := &cobra.Command{
+		Use:   "prepare WORK PAIRS.tsv...",
+		Short: "Align pairs (Japanese, tab, English) and ready a work folder for training",
+		Args:  cobra.MinimumNArgs(2),
+		RunE: func(c *cobra.Command, args []string) error {
+			p.Work, p.Corpora = args[0], args[1:]
+			return train.Prepare(p, log.New(c.ErrOrStderr(), "", log.Ltime))
+		},
+	}
+	f := c.Flags()
+	f.StringVar(&p.Edict, "edict", "", "folder of edict and enamdict; adds edict's words as pairs")
+	f.StringVar(&p.WordNet, "wordnet", "", "folder of WordNet 3; builds the tables anew (needs --edict)")
+	f.StringVar(&p.KatakanaLatin, "katakana-latin", "", "names for the tables: katakana, Latin and count")
+	f.StringVar(&p.MiniLM, "minilm", "", "folder of MiniLM's files; builds the encoder anew and starts from no weights")
+	f.BoolVar(&p.Counted, "counted", false, "the built-in tables were ranked on these pairs, so take each pair's own vote back")
+	c.MarkFlagsRequiredTogether("wordnet", "katakana-latin")
+	return c
+}
+
+// direction reads "ja-en" or "en-ja" as its source language.
+func direction(name string) (text.Language, error) {
+	for _, from := range []text.Language{text.Japanese, text.English} {
+		if name == from.Direction() {
+			return from, nil
+		}
+	}
+	return 0, fault.New(fault.InvalidArgument, "the direction is ja-en or en-ja, not %q", name)
+}
+
+func feedCommand() *cobra.Command {
+	var p train.Feeding
+	c := &cobra.Command{
+		Use:   "feed WORK DIRECTION",
+		Short: "Write training rows to standard output (the recipe calls this)",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(c *cobra.Command, args []string) (err error) {
+			if p.From, err = direction(args[1]); err != nil {
+				return err
+			}
+			if p.Work = args[0]; p.Shard >= p.Shards || p.Target > network.MaxLength {
+				return fault.New(fault.InvalidArgument, "--shard must be under --shards, and --target at most %d", network.MaxLength)
+			}
+			return train.Feed(p, c.OutOrStdout())
+		},
+	}
+	f := c.Flags()
+	f.StringVar(&p.Pairs, "pairs", "", "write this file's pairs once, with nothing random")
+	f.Uint64Var(&p.Seed, "seed", 1, "seed of the shuffle")
+	f.Uint64Var(&p.Shard, "shard", 0, "which share of the pairs to write")
+	f.Uint64Var(&p.Shards, "shards", 1, "how many shares there are")
+	f.IntVar(&p.Skip, "skip", 0, "pairs of this share that were used already")
+	f.IntVar(&p.Source, "source", 168, "source and hint positions in a row")
+	f.IntVar(&p.Target, "target", 112, "target positions in a row")
+	f.BoolVar(&p.States, "states", true, "include the encoder's states")
+	return c
+}

@@ -1,0 +1,127 @@
+package train
+
+import (
+	"bufio"
+	_ "embed"
+	"encoding/gob"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ambimt/ambimt/internal/align"
+	"github.com/ambimt/ambimt/internal/file"
+	"github.com/ambimt/ambimt/internal/network"
+	"github.com/ambimt/ambimt/internal/pipeline"
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+//go:embed mix.tsv
+var mixTable string
+
+// maxBytes bounds a side of a pair. Longer ones would not fit a row of a batch.
+const maxBytes = 600
+
+// Corpus is how one file's pairs are used.
+type Corpus struct {
+	Name      string
+	Weight    float64
+	Tag       network.Tag
+	TagChance float64
+}
+
+func newCorpus(name string) Corpus {
+	c := Corpus{Name: name, Weight: 1, Tag: network.NoTag}
+	for _, row := range text.Table(mixTable) {
+		if row[0] == name {
+			tag, _ := strconv.Atoi(row[2])
+			c.Tag = network.FirstCorpus + network.Tag(tag)
+			c.Weight, _ = strconv.ParseFloat(row[1], 64)
+			c.TagChance, _ = strconv.ParseFloat(row[3], 64)
+		}
+	}
+	return c
+}
+
+func (c Corpus) isTerms() bool { return c.Tag == newCorpus(edictCorpus).Tag }
+
+// Data is the aligned pairs of a work folder.
+type Data struct {
+	Corpora []Corpus
+	Pairs   []Pair
+	// Counted means that the dictionaries' scores include votes from these pairs.
+	Counted bool
+}
+
+func (d *Data) add(name string, rows [][]string) {
+	d.Corpora = append(d.Corpora, newCorpus(name))
+	for _, row := range rows {
+		p := Pair{Corpus: uint16(len(d.Corpora) - 1)}
+		for language := range p.Text {
+			p.Text[language] = strings.TrimSpace(text.Folded(row[language]))
+		}
+		if strings.HasPrefix(name, "kyoto-") {
+			p.Text[text.English] = cleanKyoto(p.Text[text.Japanese], p.Text[text.English])
+		}
+		if a, b := len(p.Text[0]), len(p.Text[1]); min(a, b) > 0 && max(a, b) <= maxBytes {
+			d.Pairs = append(d.Pairs, p)
+		}
+	}
+}
+
+// read adds a file of Japanese, tab and English.
+func (d *Data) read(path string) error {
+	rows, err := file.Rows(path, 2)
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	d.add(name, rows)
+	return err
+}
+
+// align links the words of every pair, and drops pairs in which hardly any belong together.
+func (d *Data) align(lexer pipeline.Lexer, threads int) {
+	numbered, spans := make([]align.Pair, len(d.Pairs)), make([][2][][2]uint16, len(d.Pairs))
+	inParallel(2, 2, func(side, _, _ int) {
+		numbers := map[string]int32{}
+		for i, p := range d.Pairs {
+			words, _ := lexer.Words(text.Language(side), p.Text[side])
+			for _, word := range words {
+				if _, known := numbers[word.Base]; !known {
+					numbers[word.Base] = int32(len(numbers))
+				}
+				numbered[i][side] = append(numbered[i][side], numbers[word.Base])
+				spans[i][side] = append(spans[i][side], [2]uint16{uint16(word.Start), uint16(word.End)})
+			}
+		}
+	})
+	kept := d.Pairs[:0]
+	for i, links := range align.Train(numbered, threads) {
+		p := d.Pairs[i]
+		for _, link := range links {
+			a, b := spans[i][0][link[0]], spans[i][1][link[1]]
+			p.Links = append(p.Links, Link{a[0], a[1], b[0], b[1]})
+		}
+		if words := len(spans[i][0]) + len(spans[i][1]); words < 24 || 2*len(links) >= words/4 {
+			kept = append(kept, p)
+		}
+	}
+	d.Pairs = slices.Clip(kept)
+}
+
+func dataPath(work string) string { return filepath.Join(work, "pairs.gob") }
+
+func (d *Data) save(work string) error {
+	return file.Replace(dataPath(work), func(w io.Writer) error { return gob.NewEncoder(w).Encode(d) })
+}
+
+// LoadData reads the pairs that Prepare left in a work folder.
+func LoadData(work string) (*Data, error) {
+	f, err := os.Open(dataPath(work))
+	if err != nil {
+		return nil, err
+	}
+	d := new(Data)
+	return d, errors.Join(gob.NewDecoder(bufio.NewReader(f)).Decode(d), f.Close())
+}

@@ -1,0 +1,48 @@
+"""What training minimises: the translation's cross-entropy, and a little for the alignment head."""
+
+import torch
+import torch.nn.functional as F
+from network import Encoder, Translator
+from rows import Batch, Columns
+from torch import Tensor, nn
+
+ALIGNMENT_WEIGHT = 0.04
+
+
+class Objective(nn.Module):
+    def __init__(self, translator: Translator, encoder: Encoder | None, dropout: float) -> None:
+        super().__init__()
+        self.translator, self.encoder, self.dropout = translator, encoder, dropout
+
+    def forward(self, states: Tensor, source: Columns, target: Columns, table: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+        """Returns the sum to minimise, and its cross-entropy alone."""
+        if self.encoder is not None:
+            states = self.encoder(source, self.dropout)
+        memory = self.translator.remember(states, source, table, self.dropout)
+        decoded, attention = self.translator.decode(memory, source, target, table, self.dropout)
+        logits = (decoded.flatten(0, 1) @ table.T).float() + bias
+        entropy = F.cross_entropy(logits, target["piece"].flatten(), ignore_index=-1, reduction="sum")
+        # A hint counts as the source pieces that it stands for.
+        partner = (source["start"][:, None] < target["end"][..., None]) & (target["start"][..., None] < source["end"][:, None])
+        missed = -((attention * partner).sum(-1) + 1e-3).log() * (target["end"] > target["start"])
+        return entropy + ALIGNMENT_WEIGHT * missed.sum(), entropy.detach()
+
+
+def sample_pieces(batch: Batch, weights: Tensor, size: int) -> tuple[Tensor, Tensor]:
+    """Picks the pieces of a sampled softmax, and renumbers the batch's pieces among them.
+
+    All that the batch has are in. The rest come by priority sampling (Duffield et al. 2007), and
+    the second result corrects their logits for the chance of being drawn.
+    """
+    if size >= len(weights):
+        return torch.arange(len(weights), device=weights.device), torch.zeros_like(weights)
+    weights = F.pad(weights, (0, 1))  # The last entry takes the ids of -1.
+    for pieces in (batch.source["piece"], batch.target["piece"]):
+        weights[pieces] = torch.inf
+    priorities, rows = (weights[:-1] / (1 - torch.rand_like(weights[:-1]))).topk(size + 1)
+    rows = rows[:-1]
+    local = torch.full_like(weights, -1, dtype=torch.long)
+    local[rows] = torch.arange(size, device=rows.device)
+    for side in (batch.source, batch.target):
+        side["piece"], side["previous"] = local[side["piece"]], local[side["previous"]]
+    return rows, -(weights[rows] / priorities[-1]).nan_to_num(1).clamp(max=1).log()

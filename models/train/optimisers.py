@@ -1,0 +1,86 @@
+"""One optimiser for each kind of weight. Each keeps its state in a dictionary, to be saved as it is."""
+
+from typing import Any
+
+import torch
+from network import WIDTH
+from torch import Tensor
+
+State = dict[str, Any]
+Bases = list[Tensor | None]
+
+
+def adam_direction(state: State, grad: Tensor, momentum: float, squares: float) -> Tensor:
+    if "mean" not in state:
+        state.update(mean=torch.zeros_like(grad), square=torch.zeros_like(grad))
+    state["mean"].lerp_(grad, 1 - momentum)
+    state["square"].mul_(squares).addcmul_(grad, grad, value=1 - squares)
+    correction = (1 - squares ** state["steps"]) ** 0.5 / (1 - momentum ** state["steps"])
+    direction: Tensor = state["mean"] / state["square"].sqrt().add_(1e-10).div_(correction)
+    return direction
+
+
+def adam(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
+    weight.add_(adam_direction(state, grad, 0.9, 0.98), alpha=-rate)
+
+
+def by_rows(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
+    """RMSProp with one scale for each row of an embedding table, most of whose rows see little."""
+    square = state.setdefault("square", grad.new_zeros(len(grad)))
+    square.lerp_(torch.linalg.vector_norm(grad, dim=1).square() / grad.shape[1], 0.001)
+    scale = (square + square.mean() * 0.05) / (1 - 0.999 ** state["steps"])
+    weight.addcmul_(grad, scale.add(1e-30).rsqrt()[:, None], value=-rate)
+
+
+def rotated(x: Tensor, bases: Bases, back: bool = False) -> Tensor:
+    left, right = bases
+    if left is not None:
+        x = (left if back else left.T) @ x
+    if right is not None:
+        x = x @ (right.T if back else right)
+    return x.float()
+
+
+def refresh_bases(state: State) -> None:
+    old = list(state["bases"])
+    with torch.autocast(state["device"], enabled=False):
+        for side, covariance in enumerate(state["covariances"]):
+            if covariance is not None:
+                jitter = 1e-9 * torch.eye(len(covariance), device=covariance.device)
+                basis = state["bases"][side] = torch.linalg.eigh(covariance / (covariance.trace() + 1e-30) + jitter)[1].contiguous()
+                if old[side] is not None:
+                    mix = (basis.T @ old[side]).square()
+                    state["square"] = mix @ state["square"] if side == 0 else state["square"] @ mix.T
+        if "mean" in state:
+            state["mean"] = rotated(rotated(state["mean"], old, back=True), state["bases"])
+
+
+def soap(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
+    """Adam in the eigenbasis of the gradient's covariance (Vyas et al. 2024), on sides up to WIDTH."""
+    steps, decay = state["steps"], 0.04
+    if steps == 1:
+        covariances = [grad.new_zeros(n, n) if n <= WIDTH else None for n in grad.shape]
+        state.update(covariances=covariances, bases=[None, None], device=grad.device.type)
+    if steps % 4 == 1 or steps < 10:
+        for side, covariance in enumerate(state["covariances"]):
+            if covariance is not None:
+                covariance.lerp_((grad @ grad.T if side == 0 else grad.T @ grad).float(), 0.1)
+    if steps % (5 if steps < 30 else 20 if steps < 200 else 48) == 1:
+        refresh_bases(state)
+    direction = adam_direction(state, rotated(grad, state["bases"]), 0.92, 0.98)
+    weight.mul_(1 - rate * decay).add_(rotated(direction, state["bases"], back=True), alpha=-rate)
+
+
+def step(name: str, state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
+    """`rate` is a share of the full learning rate."""
+    state["steps"] = state.get("steps", 0) + 1
+    if name.startswith("encoder."):
+        adam(state, weight, grad, 1e-4 * rate)
+    elif name == "translator.table":
+        by_rows(state, weight, grad, 0.02 * rate)
+    elif name.endswith(".weight") and weight.dim() == 2:
+        soap(state, weight, grad, 1.3e-3 * rate)
+    elif "decoder_norm" in name:  # It carries the scale of the logits, so it is some 15 times smaller.
+        adam(state, weight, grad, 2e-4 * rate)
+    else:
+        adam(state, weight, grad, 3e-3 * rate)

@@ -1,0 +1,73 @@
+"""The weights that a run starts from."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from network import WIDTH, Translator, depth
+from safetensors.torch import load_file
+from torch import Tensor
+
+SLOTS = range(0xE000, 0xE020)
+
+
+def read_vocabulary(folder: Path) -> dict[str, Any]:
+    vocabulary: dict[str, Any] = json.loads((folder / "vocabulary.json").read_text())
+    return vocabulary
+
+
+def grown(weights: dict[str, Tensor], bridge: int = 0, decoder: int = 0) -> Translator:
+    """The model of these weights, with new layers before the last one up to the given depths."""
+    old = {stack: depth(weights, stack) for stack in ("bridge", "decoder")}
+    new = {"bridge": max(bridge, old["bridge"]), "decoder": max(decoder, old["decoder"])}
+    model = Translator(len(weights["table"]), new["bridge"], new["decoder"])
+    for stack in old:
+        last, moved = re.compile(rf"^{stack}\.{old[stack] - 1}\."), f"{stack}.{new[stack] - 1}."
+        weights = {last.sub(moved, name): value for name, value in weights.items()}
+    model.load_state_dict(model.state_dict() | weights)
+    return model
+
+
+def whitened(x: Tensor) -> Tensor:
+    x = x - x.mean(0)
+    values, vectors = torch.linalg.eigh(x.T @ x / len(x))
+    return F.normalize(x @ vectors / (values + values.median() * 0.1) ** 0.35 @ vectors.T, dim=1) * WIDTH**0.5
+
+
+@torch.no_grad()
+def starting_model(folder: Path, bridge: int, decoder: int) -> Translator:
+    """This direction's weights; or else the other direction's under a new table; or else fresh ones."""
+    if (folder / "weights.safetensors").exists():
+        return grown(load_file(folder / "weights.safetensors"), bridge, decoder)
+    vocabulary = read_vocabulary(folder)
+    embeddings = load_file(folder.parent / "encoder.safetensors")["table"]
+    table = whitened(embeddings[vocabulary["encoder_ids"]])
+    counts = torch.tensor(vocabulary["counts"]) + 1
+    for i, piece in enumerate(vocabulary["pieces"]):
+        if len(piece) == 1 and ord(piece) in SLOTS:  # The encoder sees all slots alike.
+            table[i] = torch.randn(WIDTH)
+    own = {"table": table, "bias": (counts / counts.sum()).log() * 0.7}
+
+    other = folder.with_name("-".join(reversed(folder.name.split("-"))))
+    if (other / "weights.safetensors").exists():
+        weights, theirs = load_file(other / "weights.safetensors"), read_vocabulary(other)
+        # The encoder's embeddings are cross-lingual, so the map from them to trained rows carries over.
+        used = torch.tensor(theirs["counts"]) > 30
+        mapped = table @ torch.linalg.lstsq(whitened(embeddings[theirs["encoder_ids"]])[used], weights["table"][used]).solution
+        own["table"] = F.normalize(mapped, dim=1) * WIDTH**0.5
+        rows = {piece: i for i, piece in enumerate(theirs["pieces"])}
+        for i, piece in enumerate(vocabulary["pieces"]):
+            if piece in rows:
+                own["table"][i] = weights["table"][rows[piece]]
+        return grown(weights | own, bridge, decoder)
+
+    model = Translator(len(table), bridge, decoder)
+    # The last attention starts out copying: it looks for the hint piece that follows its own input.
+    identity, copier = torch.eye(WIDTH), f"decoder.{decoder - 1}.cross"
+    own |= {"span.weight": identity * 0.7, f"{copier}.q.weight": model.previous.weight * 1.5}
+    own |= {f"{copier}.k.weight": identity, f"{copier}.v.weight": identity, f"{copier}.out.weight": identity / 2}
+    model.load_state_dict(model.state_dict() | own)
+    return model
