@@ -3,6 +3,7 @@ package main
 import (
 	"log"
 	"runtime"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +15,7 @@ import (
 
 func trainCommand() *cobra.Command {
 	c := &cobra.Command{Use: "train", Short: "Prepare data for the recipe in models/train, and pack its weights"}
-	c.AddCommand(prepareCommand(), feedCommand())
+	c.AddCommand(prepareCommand(), feedCommand(), exportCommand())
 	return c
 }
 
@@ -74,5 +75,27 @@ func feedCommand() *cobra.Command {
 	f.IntVar(&p.Source, "source", 168, "source and hint positions in a row")
 	f.IntVar(&p.Target, "target", 112, "target positions in a row")
 	f.BoolVar(&p.States, "states", true, "include the encoder's states")
+	return c
+}
+
+func exportCommand() *cobra.Command {
+	var weights, id string
+	c := &cobra.Command{
+		Use:   "export WORK ja-en|en-ja|encoder",
+		Short: "Pack trained weights into a bundle in the work folder, for use as --model WORK",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if args[1] == "encoder" {
+				return train.ExportEncoder(args[0], id)
+			}
+			from, err := direction(args[1])
+			if err != nil {
+				return err
+			}
+			return train.Export(args[0], from, weights, runtime.GOMAXPROCS(0))
+		},
+	}
+	c.Flags().StringVar(&weights, "weights", "average.safetensors", "the file in the direction's folder to pack")
+	c.Flags().StringVar(&id, "id", "tuned-"+time.Now().Format("20060102-150405"), "the id of an exported encoder")
 	return c
 }

@@ -30,8 +30,8 @@ const (
 
 // Error is an error with a status.
 type Error struct {
-	Status  Status
-	Message string
+	Status  Status `json:"status"`
+	Message string `json:"message"`
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -7,21 +7,30 @@ import (
 	"github.com/ambimt/ambimt/internal/text"
 )
 
-// Lines returns the lines of a UTF-8 file, without a byte order mark or line ends.
-func Lines(path string) ([]string, error) {
+// Text returns the contents of a UTF-8 file, without a byte order mark.
+func Text(path string) (string, error) {
 	data, err := Read(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	content := string(data)
 	if err := text.Validate(content); err != nil {
-		return nil, fault.New(fault.InvalidText, "%s: %v", path, err)
+		return "", fault.New(fault.InvalidText, "%s: %v", path, err)
 	}
+	if strings.Contains(content, "\x00") {
+		return "", fault.New(fault.InvalidText, "%s has NUL bytes, as UTF-16 does; save it as UTF-8", path)
+	}
+	return strings.TrimPrefix(content, text.ByteOrderMark), nil
+}
+
+// Lines returns the lines of a UTF-8 file, without their ends.
+func Lines(path string) ([]string, error) {
+	content, err := Text(path)
 	var lines []string
-	for line := range text.Lines(strings.TrimPrefix(content, text.ByteOrderMark)) {
+	for line := range text.Lines(content) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
-	return lines, nil
+	return lines, err
 }
 
 // Rows returns the rows of a tab-separated file that are not blank. Each must have that many columns.

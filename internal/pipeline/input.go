@@ -13,7 +13,7 @@ const secondGlossShare, secondGlossPieces = 0.4, 3
 
 func hintKind(a text.Annotation) network.HintKind {
 	switch {
-	case a.Kind.Verbatim():
+	case text.IsSlot(text.First(a.Target)):
 		return network.SlotHint
 	case a.Kind == text.Sense && !a.Firm:
 		return network.SenseHint

@@ -9,6 +9,8 @@ import (
 	"github.com/ambimt/ambimt/internal/lexicon"
 	"github.com/ambimt/ambimt/internal/model"
 	"github.com/ambimt/ambimt/internal/morph"
+	"github.com/ambimt/ambimt/internal/network"
+	"github.com/ambimt/ambimt/internal/normalize"
 	"github.com/ambimt/ambimt/internal/numbers"
 	"github.com/ambimt/ambimt/internal/protect"
 	"github.com/ambimt/ambimt/internal/subword"
@@ -81,16 +83,28 @@ func (r *Reader) Protect(s string, patterns []*regexp.Regexp) []text.Annotation 
 	})
 }
 
+// slotKind says whether a claim travels as a slot. Literal text does, and so does a wording that
+// the model could not write exactly.
+func (r *Reader) slotKind(claim text.Annotation) (text.Kind, bool) {
+	if claim.Kind.Verbatim() {
+		return claim.Kind, true
+	}
+	pieces := r.Wording(claim.Target)
+	written, _ := r.write(pieces)
+	return text.Literal, written != claim.Target || len(pieces) > network.MaxHint
+}
+
 // Read analyses a sentence. claims are resolved annotations on it, with at most text.Slots
 // literals and as many marks, which take the slots from firstSlot on.
-func (r *Reader) Read(sentence string, claims []text.Annotation, firstSlot int) *Source {
+func (r *Reader) Read(sentence string, claims []text.Annotation, firstSlot int, repair bool) *Source {
 	s := &Source{Annotations: slices.Clone(claims), Slots: map[rune]string{}}
 	var edits []text.Edit
 	used := map[text.Kind]int{}
 	for i, claim := range claims {
-		if claim.Kind.Verbatim() {
-			slot := text.Slot(claim.Kind, (firstSlot+used[claim.Kind])%text.Slots)
-			used[claim.Kind]++
+		if kind, slotted := r.slotKind(claim); slotted {
+			slot := text.Slot(kind, (firstSlot+used[kind])%text.Slots)
+			used[kind]++
+			s.Annotations[i].Forms = nil
 			s.Slots[slot], s.Annotations[i].Target = claim.Target, string(slot)
 			edits = append(edits, text.Edit{Span: claim.Span, With: string(slot)})
 		}
@@ -98,6 +112,14 @@ func (r *Reader) Read(sentence string, claims []text.Annotation, firstSlot int) 
 	slotted, toSlotted := text.Rewrite(sentence, edits)
 	folded, toFolded := text.Fold(slotted)
 	s.Text, s.Map = folded, toSlotted.Then(toFolded)
+	if repair {
+		claimed := make([]text.Span, len(claims))
+		for i := range claims {
+			claimed[i] = s.Map.Forward(claims[i].Span)
+		}
+		repaired, toRepaired := text.Rewrite(s.Text, normalize.Stretches(s.Text, claimed))
+		s.Text, s.Map = repaired, s.Map.Then(toRepaired)
+	}
 	for i := range claims {
 		s.Annotations[i].Span = s.Map.Forward(claims[i].Span)
 	}

@@ -43,7 +43,7 @@ var (
 )
 
 // Find returns the protected spans of s in order. extra holds the caller's own patterns, and
-// writable says whether the translator can write a character.
+// writable, unless nil, says whether the translator can write a letter.
 func Find(s string, extra []*regexp.Regexp, writable func(rune) bool) []text.Annotation {
 	var found []text.Annotation
 	add := func(kind text.Kind, span text.Span) {

@@ -58,7 +58,7 @@ func findUnwritable(s string, within text.Span, writable func(rune) bool, add fu
 		first := text.First(cluster)
 		// Units and era names such as ℃ and ㍻ fold to letters, which the translator reads.
 		readable := !strings.ContainsRune(cluster, '\ufe0f') && !unicode.Is(unicode.No, first) && first != '™' && !text.IsSlot(first) &&
-			text.All(text.Folded(cluster), func(r rune) bool { return ordinary(r) || unicode.IsLetter(r) && writable(r) })
+			text.All(text.Folded(cluster), func(r rune) bool { return ordinary(r) || unicode.IsLetter(r) && (writable == nil || writable(r)) })
 		switch {
 		case span.Start < done || readable || text.IsJapanese(first):
 		case unicode.IsLetter(first) && !strings.ContainsRune(cluster, '\ufe0f'):

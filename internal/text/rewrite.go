@@ -92,3 +92,11 @@ func Fold(s string) (string, Map) {
 
 // Folded is Fold without the map.
 func Folded(s string) string { return norm.NFKC.String(s) }
+
+// Link ties a piece of a translation to the span of the source that it translates.
+type Link struct {
+	Source, Target Span
+	LogProb        float32
+	// Copied means that Target is the caller's own text or wording.
+	Copied bool
+}

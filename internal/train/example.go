@@ -95,7 +95,7 @@ func (m *maker) read(p Pair) (Pair, *pipeline.Source, bool) {
 	if m.chance(0.5) {
 		first = m.rng.IntN(text.Slots)
 	}
-	source := m.Read(p.Text[from], claims, first)
+	source := m.Read(p.Text[from], claims, first, m.plain)
 	for i, claim := range claims {
 		edits[i].With = source.Annotations[i].Target
 		spans := [2]text.Span{claim.Span, claim.Span}

@@ -24,7 +24,7 @@ from objective import Objective, sample_pieces
 from safetensors.torch import load_file, save_file
 from start import read_vocabulary, starting_model
 
-WARM_UP, SAVE_EVERY, AVERAGE_EVERY, AVERAGE_SHARE = 60, 250, 8, 0.04
+WARM_UP, SAVE_EVERY, AVERAGE_EVERY, AVERAGE_SHARE = 60, 400, 8, 0.04
 
 
 def arguments() -> argparse.Namespace:

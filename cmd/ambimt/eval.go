@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ambimt/ambimt/engine"
+	"github.com/ambimt/ambimt/internal/eval"
+	"github.com/ambimt/ambimt/internal/fault"
+	"github.com/ambimt/ambimt/internal/file"
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+// callAll makes a call on every line of a set, behind a progress bar, and fails if any line does.
+func callAll(ctx context.Context, e *engine.Engine, call method, lines []string, options engine.Options) ([]engine.Result, error) {
+	progress, done := progressBar(int64(len(strings.Join(lines, ""))), true)
+	defer done()
+	options.Progress = progress
+	results, err := call(e, ctx, lines, options)
+	for i, r := range results {
+		if r.Error != nil {
+			return nil, fmt.Errorf("pair %d: %w", i+1, r.Error)
+		}
+	}
+	return results, err
+}
+
+func texts(results []engine.Result) []string {
+	all := make([]string, len(results))
+	for i, r := range results {
+		all[i] = r.Text
+	}
+	return all
+}
+
+type evaluation struct {
+	setup
+	files []string
+	save  string
+	json  bool
+}
+
+func evalCommand() *cobra.Command {
+	var v evaluation
+	c := &cobra.Command{
+		Use:   "eval PAIRS.tsv",
+		Short: "Score translations against a file of Japanese, tab and English",
+		Long: "Score translations against a file of Japanese, tab and English, as sacreBLEU does.\n" +
+			"With --without, the default settings are scored too. Every row after the first shows its\n" +
+			"difference from the first, with a paired bootstrap interval.",
+		Args: cobra.ExactArgs(1),
+		RunE: v.run,
+	}
+	v.translationFlags(c)
+	f := c.Flags()
+	f.Lookup("to").Usage = "en or ja (default en)"
+	f.StringArrayVar(&v.files, "system", nil, "score this file of outputs, a line for each pair, and translate nothing (may be repeated)")
+	f.StringVar(&v.save, "save", "", "write the last row's translations to this file")
+	f.BoolVar(&v.json, "json", false, "print JSON")
+	return c
+}
+
+func (v *evaluation) run(c *cobra.Command, args []string) error {
+	v.options.To = cmp.Or(v.options.To, "en")
+	to, ok := text.ParseLanguage(v.options.To)
+	if !ok {
+		return fault.New(fault.InvalidArgument, "--to is en or ja, not %q", v.options.To)
+	}
+	set, err := eval.ReadSet(args[0])
+	if err != nil {
+		return err
+	}
+	systems, err := v.systems(c.Context(), set[to.Other()])
+	if err != nil {
+		return err
+	}
+	if v.save != "" {
+		if err := file.Write(v.save, []byte(strings.Join(systems[len(systems)-1].Outputs, "\n")+"\n")); err != nil {
+			return err
+		}
+	}
+	rows, err := eval.Compare(to, set[to], systems)
+	if err != nil {
+		return err
+	}
+	if v.json {
+		return json.NewEncoder(c.OutOrStdout()).Encode(rows)
+	}
+	return eval.Print(c.OutOrStdout(), rows)
+}
+
+func (v *evaluation) systems(ctx context.Context, sources []string) (systems []eval.System, err error) {
+	for _, path := range v.files {
+		lines, err := file.Lines(path)
+		if err != nil {
+			return nil, err
+		}
+		systems = append(systems, eval.System{Name: path, Outputs: lines})
+	}
+	if systems != nil {
+		return systems, nil
+	}
+	e, err := engine.Open(v.config)
+	if err != nil {
+		return nil, err
+	}
+	runs := [][]string{nil}
+	if v.options.Without != nil {
+		runs = append(runs, v.options.Without)
+	}
+	for _, without := range runs {
+		options, name := v.options, "ambimt"
+		if options.Without = without; without != nil {
+			name = "without " + strings.Join(without, ",")
+		}
+		results, err := callAll(ctx, e, (*engine.Engine).Translate, sources, options)
+		if err != nil {
+			return nil, err
+		}
+		systems = append(systems, eval.System{Name: name, Outputs: texts(results)})
+	}
+	return systems, nil
+}

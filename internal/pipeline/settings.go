@@ -1,0 +1,59 @@
+package pipeline
+
+import (
+	"regexp"
+
+	"github.com/ambimt/ambimt/internal/glossary"
+	"github.com/ambimt/ambimt/internal/network"
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+// Feature is something that a caller can turn off.
+type Feature string
+
+// The features.
+const (
+	WithGlosses   Feature = "glosses"
+	WithNumbers   Feature = "numbers"
+	WithNames     Feature = "names"
+	WithSenses    Feature = "senses"
+	WithNormalize Feature = "normalize"
+	WithShortlist Feature = "shortlist"
+)
+
+// Features lists them all.
+var Features = []Feature{WithSenses, WithNames, WithNumbers, WithNormalize, WithGlosses, WithShortlist}
+
+// Settings are a call's checked options.
+type Settings struct {
+	// From is nil when each item's script decides.
+	From         *text.Language
+	Beam, Wanted int
+	Without      map[Feature]bool
+	Style        network.Tag
+	Glossaries   []*glossary.Glossary // The first has the last word.
+	Patterns     []*regexp.Regexp
+	// Progress, unless nil, is told of each further run of bytes that is done.
+	Progress func(bytes int)
+}
+
+// Item is a text to translate, with the caller's own annotations on it.
+type Item struct {
+	Text string
+	Pins []text.Annotation
+}
+
+// Result is an item's translations, best first. Spans are in the item's text.
+type Result struct {
+	From         text.Language
+	Translations []Translation
+	Annotations  []text.Annotation
+	Sentences    []Sentence
+	Err          error
+}
+
+// Sentence is a sentence of an item and its best translation.
+type Sentence struct {
+	text.Span
+	Translation
+}

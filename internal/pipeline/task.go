@@ -1,0 +1,171 @@
+package pipeline
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ambimt/ambimt/internal/network"
+	"github.com/ambimt/ambimt/internal/search"
+	"github.com/ambimt/ambimt/internal/subword"
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+// tuning is a direction's search settings, chosen on development sets. ratio is the usual
+// number of output pieces for each source piece.
+type tuning struct{ lengthReward, coverage, margin, ratio float32 }
+
+var tunings = [2]tuning{text.Japanese: {0.8, 0.4, 5, 1.1}, text.English: {0.8, 0.4, 5, 1.2}}
+
+func init() { // TUNING
+	if f := strings.Fields(os.Getenv("TUNING")); len(f) == 4 {
+		var v [4]float32
+		for i := range f {
+			x, _ := strconv.ParseFloat(f[i], 32)
+			v[i] = float32(x)
+		}
+		tunings[0] = tuning{v[0], v[1], v[2], v[3]}
+		tunings[1] = tunings[0]
+	}
+}
+
+// constrainedBeam is the least beam that leaves room for hypotheses at several stages of their constraints.
+const constrainedBeam = 6
+
+// task says what the search must know of a sentence.
+func (t *translator) task(j *job) search.Task {
+	s, in := j.source, j.input
+	task := search.Task{MinLength: max(1, len(s.Pieces)/4), Expected: float32(len(s.Pieces)) * tunings[t.Language].ratio,
+		MaxLength: min(2*len(s.Pieces)+len(in.Hints)+12, network.MaxLength-1), Repeats: repeats(in.IDs),
+		Words: slices.Repeat([]int32{-1}, len(in.IDs)+len(in.Hints))}
+	// What an annotation covers is one word, as are words that share a piece.
+	cover := func(span text.Span) {
+		start, end := s.Rows(span)
+		if free := slices.Index(task.Words[start:end], -1); free >= 0 {
+			for row := start + int32(free); row < end; row++ {
+				task.Words[row] = int32(task.WordCount)
+			}
+			task.WordCount++
+		}
+	}
+	for _, a := range s.Annotations {
+		cover(a.Span)
+	}
+	for _, word := range s.Words {
+		if word.Meaningful() {
+			cover(word.Span)
+		}
+	}
+	for i, hint := range in.Hints {
+		task.Words[len(in.IDs)+i] = task.Words[hint.End-1]
+	}
+	for slot := range s.Slots {
+		id, _ := t.Vocabulary.ID(string(slot))
+		task.Slots = append(task.Slots, id)
+	}
+	return task
+}
+
+// repeats returns the most copies of one run that stand side by side in the source, up to three.
+func repeats(ids []int32) int {
+	most := 1
+	for period := 1; 2*period <= len(ids); period++ {
+		run := 0
+		for i := period; i < len(ids); i++ {
+			if run++; ids[i] != ids[i-period] {
+				run = 0
+			}
+			most = max(most, 1+run/period)
+		}
+	}
+	return min(most, 3)
+}
+
+// spellings returns the pieces of each way to write a wording: after a space, at the start of a
+// sentence, and straight after a bracket or a currency sign.
+func (t *translator) spellings(a text.Annotation) (ways [][]int32) {
+	add := func(pieces []int32) {
+		if len(pieces) > 0 && !slices.ContainsFunc(ways, func(way []int32) bool { return slices.Equal(way, pieces) }) {
+			ways = append(ways, pieces)
+		}
+	}
+	if id, ok := t.Vocabulary.ID(a.Target); ok && text.IsSlot(text.First(a.Target)) {
+		return [][]int32{{id}}
+	}
+	for _, wording := range a.Wordings() {
+		add(t.Wording(wording))
+		if t.Language == text.Japanese {
+			add(t.Wording(text.Capitalise(wording)))
+		} else if spaced, ok := t.Vocabulary.Encode(wording); ok {
+			add(subword.IDs(spaced))
+		}
+	}
+	if pieces, ok := t.Vocabulary.Encode("$" + a.Target); ok && len(pieces) > 1 && strings.HasSuffix(pieces[0].Text, "$") && a.Kind == text.Number {
+		add(subword.IDs(pieces[1:]))
+	}
+	return ways
+}
+
+// constrain makes a job's firm annotations constraints of its search.
+func (t *translator) constrain(j *job) *job {
+	s := j.source
+	var seen []string
+	for _, a := range s.Annotations {
+		// One mention does for a name or a number that the source repeats.
+		if !a.Firm || slices.Contains(seen, a.Target) || len(j.task.Constraints) == search.MaxConstraints {
+			continue
+		}
+		if ways := t.spellings(a); ways != nil {
+			j.task.Constraints, seen = append(j.task.Constraints, ways), append(seen, a.Target)
+			if j.input.Shortlist != nil {
+				j.input.Shortlist = t.tidy(append(j.input.Shortlist, slices.Concat(ways...)...))
+			}
+		}
+	}
+	if !j.item.Without[WithNumbers] {
+		known := s.unannotatedText()
+		j.task.AllowsDigits = func(piece int32) bool { return strings.Contains(known, strings.TrimSpace(t.Vocabulary.Text(piece))) }
+	}
+	return j
+}
+
+// unannotatedText returns the source without its numbers, and with the suggested wordings.
+func (s *Source) unannotatedText() string {
+	var edits []text.Edit
+	for _, a := range s.Annotations {
+		if a.Kind == text.Number {
+			edits = append(edits, text.Edit{Span: a.Span, With: " "})
+		} else {
+			edits = append(edits, text.Edit{Span: a.Span, With: a.Of(s.Text) + " " + a.Target + " "})
+		}
+	}
+	rest, _ := text.Rewrite(s.Text, edits)
+	return rest
+}
+
+// shortlist returns the rarer pieces that a sentence's translation may use: those that the corpora
+// link to its pieces, and those of its annotations in any inflection.
+func (t *translator) shortlist(j *job) []int32 {
+	list := append(make([]int32, 0, 1024), j.input.Pieces...)
+	for _, id := range j.input.IDs {
+		list = append(list, t.direction.Partners[id]...)
+	}
+	for _, a := range j.source.Annotations {
+		if !a.Firm && t.Language == text.Japanese {
+			a.Forms = t.English.Inflections(a.Target)
+		}
+		for _, other := range a.Alternatives {
+			a.Forms = append(slices.Clip(a.Forms), other.Target)
+		}
+		list = append(list, slices.Concat(t.spellings(a)...)...)
+	}
+	return t.tidy(list)
+}
+
+// tidy sorts a shortlist, and leaves out the pieces that every sentence has.
+func (t *translator) tidy(list []int32) []int32 {
+	list = slices.DeleteFunc(list, func(piece int32) bool { return int(piece) < t.direction.Frequent.Outputs })
+	slices.Sort(list)
+	return slices.Compact(list)
+}

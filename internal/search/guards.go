@@ -1,0 +1,72 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/ambimt/ambimt/internal/subword"
+)
+
+// allows refuses an end that comes too soon, a slot that is not owed, and a piece that makes a loop.
+func (b *beam) allows(n *node, piece int32) bool {
+	if piece == subword.End {
+		return n.length >= b.MinLength && (n.worded || b.Role == nil) && b.satisfied(n.progress)
+	}
+	if b.Role == nil {
+		return true
+	}
+	switch role := b.Role(piece); {
+	case n.progress.pieces > 0 && b.Role(n.piece) == Digits && b.AllowsDigits != nil:
+		return false // A number that was begun for a constraint must be finished.
+	case role == Reserved:
+		return slices.Contains(b.Slots, piece) && !n.has(piece)
+	case (role == Continuation || role == Digits) && n.progress.justMet && role == b.joins(n.piece):
+		return false // It would turn the wording that was asked for into another word or number.
+	case role == Digits:
+		return (b.AllowsDigits == nil || b.AllowsDigits(piece)) && !n.loops(piece, b.Repeats+digitRepeats)
+	}
+	return !n.loops(piece, b.Repeats)
+}
+
+// digitRepeats allows for numbers such as 1,000,000,000.
+const digitRepeats = 4
+
+// joins returns the role of a piece that would run on from this one.
+func (b *beam) joins(piece int32) Role {
+	if role := b.Role(piece); role != WordStart {
+		return role
+	}
+	return Continuation
+}
+
+func (n *node) has(piece int32) bool {
+	for ; n.parent != nil; n = n.parent {
+		if n.piece == piece {
+			return true
+		}
+	}
+	return false
+}
+
+// loops reports whether the piece would end more copies of a run, one after another, than the
+// source gives cause for. A word or two may come twice ("very, very"); a phrase may not.
+func (n *node) loops(piece int32, repeats int) bool {
+	const longestRun, shortRun = 24, 2
+	earlier := n
+	for period := 1; period <= longestRun && earlier.parent != nil; period, earlier = period+1, earlier.parent {
+		if earlier.piece != piece {
+			continue
+		}
+		matched := 1
+		for a, b := n, earlier.parent; b.parent != nil && a.piece == b.piece; a, b = a.parent, b.parent {
+			matched++
+		}
+		allowed := max(repeats, 1)
+		if period <= shortRun {
+			allowed = max(repeats, 2)
+		}
+		if matched >= allowed*period {
+			return true
+		}
+	}
+	return false
+}
