@@ -67,7 +67,7 @@ func (e *Engine) translateDocuments(ctx context.Context, c *call, texts []string
 		if results[i] = (Result{Source: s, Text: out.String()}); ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil {
-			results[i] = failed(s, err)
+			results[i] = Failed(s, err)
 		}
 	}
 	return results, nil

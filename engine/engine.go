@@ -27,6 +27,10 @@ const (
 	MaxThreads    = 1024
 )
 
+// GCPercent is the setting of Go's collector in the library and the command line. Most of the
+// heap is weights, which cost nothing to scan, so collecting early is cheap and keeps memory flat.
+const GCPercent = 15
+
 // Engine is a model and the threads that run it. It is safe for concurrent use, and needs no closing.
 type Engine struct {
 	pipeline *pipeline.Pipeline
@@ -73,6 +77,14 @@ func checkBatch(texts []string) error {
 func CheckBatchSize(items, bytes int) error {
 	if items > MaxBatchItems || bytes > MaxBatchBytes {
 		return fault.New(fault.TooLarge, "the batch is past the limit of %d items or %d MiB; pass it in parts", MaxBatchItems, MaxBatchBytes>>20)
+	}
+	return nil
+}
+
+// CheckItemSize refuses an item that is past the limit.
+func CheckItemSize(bytes int) error {
+	if bytes > MaxItemBytes {
+		return fault.New(fault.TooLarge, "the text has %d bytes, past the limit of %d MiB; pass it in parts", bytes, MaxItemBytes>>20)
 	}
 	return nil
 }

@@ -216,8 +216,8 @@ func (e *Engine) addGlossaries(c *call, terms []Term) error {
 // item checks one text and its pins.
 func (c *call) item(index int, s string) (pipeline.Item, error) {
 	item := pipeline.Item{Text: s}
-	if len(s) > MaxItemBytes {
-		return item, fault.New(fault.TooLarge, "the text has %d bytes, past the limit of %d MiB; pass it in parts", len(s), MaxItemBytes>>20)
+	if err := CheckItemSize(len(s)); err != nil {
+		return item, err
 	}
 	if err := text.Validate(s); err != nil {
 		return item, err

@@ -49,7 +49,8 @@ type Result struct {
 // Error is why an item failed.
 type Error = fault.Error
 
-func failed(source string, err error) Result {
+// Failed returns the result of an item that could not be handled.
+func Failed(source string, err error) Result {
 	return Result{Source: source, Error: &Error{Status: StatusOf(err), Message: err.Error()}}
 }
 

@@ -103,7 +103,7 @@ func (e *Engine) analyse(ctx context.Context, texts []string, options Options, s
 			err = step(ctx, language, &results[i], newOffsets(texts[i], c.unit))
 		}
 		if err != nil {
-			results[i] = failed(texts[i], err)
+			results[i] = Failed(texts[i], err)
 		}
 		if c.Progress != nil {
 			c.Progress(len(texts[i]))

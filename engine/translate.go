@@ -22,7 +22,7 @@ func (e *Engine) Translate(ctx context.Context, texts []string, options Options)
 	items := make([]pipeline.Item, len(texts))
 	for i, s := range texts {
 		if items[i], err = c.item(i, s); err != nil {
-			results[i], items[i] = failed(s, err), pipeline.Item{}
+			results[i], items[i] = Failed(s, err), pipeline.Item{}
 		}
 	}
 	translated, err := e.pipeline.Translate(ctx, items, c.Settings)
@@ -31,7 +31,7 @@ func (e *Engine) Translate(ctx context.Context, texts []string, options Options)
 	}
 	for i, t := range translated {
 		if t.Err != nil {
-			results[i] = failed(texts[i], t.Err)
+			results[i] = Failed(texts[i], t.Err)
 		} else if results[i].Error == nil {
 			results[i] = c.result(texts[i], t)
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ type lineCommand struct {
 
 func (l *lineCommand) command(use, short string, run func(*engine.Engine) work) *cobra.Command {
 	c := &cobra.Command{Use: use + " [TEXT...]", Short: short, RunE: func(c *cobra.Command, args []string) error {
+		debug.SetGCPercent(engine.GCPercent)
 		e, err := engine.Open(l.config)
 		if err != nil {
 			return err

@@ -1,0 +1,118 @@
+/** Offline translation between Japanese and English. Offsets index JavaScript strings. */
+
+export interface Config {
+  /** A bundle, or a folder of bundles, in place of the built-in ones. */
+  model?: string;
+  /** A TSV, CSV or TBX file of terms. */
+  glossary?: string;
+  /** The default is every core. */
+  threads?: number;
+  isa?: string;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Term {
+  source: string;
+  target: string;
+  /** Forbids inflecting the target. */
+  exact?: boolean;
+}
+
+export interface Pin extends Span {
+  target: string;
+  /** The text's place in a batch. */
+  item?: number;
+  exact?: boolean;
+}
+
+/** docs/reference.md describes these. */
+export interface Options {
+  to?: "en" | "ja";
+  beam?: number;
+  nbest?: number;
+  style?: "polite" | "plain";
+  without?: string[];
+  terms?: Term[] | Record<string, string>;
+  pins?: Pin[];
+  protect?: string[];
+  format?: "text" | "html" | "srt" | "vtt";
+  width?: number;
+  pieces?: boolean;
+  /** Rejects the call with the signal's reason. */
+  signal?: AbortSignal;
+  /** In milliseconds, from when the call starts to run. */
+  timeout?: number;
+  /** Is given the bytes of input that are done, and the total. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface Annotation extends Span {
+  kind: string;
+  source: string;
+  target: string;
+  confidence: number;
+  /** Whether the translation must have the target, or it is a suggestion. */
+  firm: boolean;
+  alternatives?: {target: string; confidence: number}[];
+}
+
+export interface Sentence extends Span {
+  source: string;
+  text?: string;
+}
+
+export interface Token extends Span {
+  surface: string;
+  base: string;
+  lemma?: string;
+  reading?: string;
+  pronunciation?: string;
+  pos?: string[];
+  conjugation?: string;
+  form?: string;
+}
+
+export interface Result {
+  source: string;
+  text: string;
+  language?: "ja" | "en";
+  annotations?: Annotation[];
+  sentences?: Sentence[];
+  nbest?: {text: string; score: number}[];
+  tokens?: Token[];
+  pieces?: (Span & {piece: string; id: number})[];
+  /** In a batch, why this item failed. */
+  error?: AmbimtError;
+}
+
+export class AmbimtError extends Error {
+  /** The number that ambimt.h gives this kind of error. */
+  readonly status: number;
+  readonly code:
+    | "INVALID_ARGUMENT" | "INVALID_TEXT" | "BAD_HANDLE" | "BAD_MODEL" | "TOO_LARGE" | "CANCELLED"
+    | "TIMED_OUT" | "IO" | "UNSUPPORTED" | "FORKED" | "INTERNAL";
+}
+
+/** One string rejects if it fails. In a batch, each result has its own `error`. */
+export interface Method {
+  (text: string, options?: Options): Promise<Result>;
+  (texts: Iterable<string>, options?: Options): Promise<Result[]>;
+}
+
+export class Engine {
+  private constructor();
+  static open(config?: Config): Promise<Engine>;
+  translate: Method;
+  tokenize: Method;
+  /** Waits for the calls that were made before it. */
+  close(): Promise<void>;
+  [Symbol.asyncDispose](): Promise<void>;
+}
+
+export function version(): string;
+/** How many engines, tokens and results are open, for finding leaks. */
+export function openHandles(): number;

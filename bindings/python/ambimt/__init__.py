@@ -1,0 +1,52 @@
+"""Offline translation between Japanese and English.
+
+>>> import ambimt
+>>> ambimt.Engine().translate("猫が好きです。").text
+'I like cats.'
+"""
+
+from ._engine import Cancel, Engine, Options, Pin, Term, open_handles, version
+from ._errors import (
+    AmbimtError,
+    BadHandleError,
+    BadModelError,
+    CancelledError,
+    FileError,
+    ForkedError,
+    InternalError,
+    InvalidArgumentError,
+    InvalidTextError,
+    TimedOutError,
+    TooLargeError,
+    UnsupportedError,
+)
+from ._results import Alternative, Annotation, Candidate, Piece, Result, Sentence, Token
+
+__all__ = [
+    "Alternative",
+    "AmbimtError",
+    "Annotation",
+    "BadHandleError",
+    "BadModelError",
+    "Cancel",
+    "CancelledError",
+    "Candidate",
+    "Engine",
+    "FileError",
+    "ForkedError",
+    "InternalError",
+    "InvalidArgumentError",
+    "InvalidTextError",
+    "Options",
+    "Piece",
+    "Pin",
+    "Result",
+    "Sentence",
+    "Term",
+    "TimedOutError",
+    "Token",
+    "TooLargeError",
+    "UnsupportedError",
+    "open_handles",
+    "version",
+]

@@ -1,0 +1,120 @@
+"""What calls return. Offsets index the source string."""
+
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from ._errors import AmbimtError, error_for
+
+
+@dataclass(slots=True)
+class Alternative:
+    target: str
+    confidence: float
+
+
+@dataclass(slots=True)
+class Annotation:
+    """What was decided about `source`, which runs from `start` to `end`."""
+
+    kind: str
+    start: int
+    end: int
+    source: str
+    target: str
+    confidence: float
+    firm: bool
+    alternatives: list[Alternative] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Sentence:
+    start: int
+    end: int
+    source: str
+    text: str = ""
+
+
+@dataclass(slots=True)
+class Candidate:
+    text: str
+    score: float
+
+
+@dataclass(slots=True)
+class Token:
+    start: int
+    end: int
+    surface: str
+    base: str
+    lemma: str = ""
+    reading: str = ""
+    pronunciation: str = ""
+    pos: list[str] = field(default_factory=list)
+    conjugation: str = ""
+    form: str = ""
+
+
+@dataclass(slots=True)
+class Piece:
+    start: int
+    end: int
+    piece: str
+    id: int
+
+
+_COLOURS = {"gloss": "#e8e8e8", "sense": "#d5ecd0", "number": "#ffe9b8", "literal": "#e4d9f5", "mark": "#e4d9f5"}
+
+
+@dataclass(slots=True)
+class Result:
+    """One item of a call. In a batch, an item that failed has an `error` and no text."""
+
+    source: str
+    text: str
+    language: str = ""
+    annotations: list[Annotation] = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
+    nbest: list[Candidate] = field(default_factory=list)
+    tokens: list[Token] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+    error: AmbimtError | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        """In a notebook: the source with each annotation highlighted under its wording, then the text."""
+        parts, done = [], 0
+        for a in self.annotations:
+            if a.start >= done:
+                title = escape(f"{a.kind}, confidence {a.confidence:.2f}")
+                style = f"background:{_COLOURS.get(a.kind, '#cfe5fb')};color:#111"
+                marked = f'<mark style="{style}" title="{title}">{escape(a.source)}</mark>'
+                parts += [escape(self.source[done : a.start]), f"<ruby>{marked}<rt>{escape(a.target)}</rt></ruby>"]
+                done = a.end
+        source, text = "".join(parts) + escape(self.source[done:]), escape(str(self.error or self.text))
+        return f'<div style="white-space:pre-wrap"><p style="line-height:2.2">{source}</p><p><b>{text}</b></p></div>'
+
+
+_LISTS = {
+    "annotations": Annotation,
+    "alternatives": Alternative,
+    "sentences": Sentence,
+    "nbest": Candidate,
+    "tokens": Token,
+    "pieces": Piece,
+}
+
+
+def _build(kind: type, fields: dict[str, Any]) -> Any:
+    for name in fields.keys() & _LISTS.keys():
+        fields[name] = [_build(_LISTS[name], item) for item in fields[name]]
+    return kind(**fields)
+
+
+def result_from(fields: dict[str, Any]) -> Result:
+    if "error" in fields:
+        fields["error"] = error_for(**fields["error"])
+    result: Result = _build(Result, fields)
+    return result

@@ -1,0 +1,11 @@
+/* What the shim and the Go side share. */
+#ifndef AMBIMT_SHIM_H
+#define AMBIMT_SHIM_H
+
+#include <stdlib.h>
+
+#include "../include/ambimt.h"
+
+enum { METHOD_TRANSLATE, METHOD_TOKENIZE };
+
+#endif
