@@ -11,7 +11,7 @@ caller=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
 dist=${DIST:-dist}
 version=$(sed -n 's/^const Version = "\(.*\)"/\1/p' engine/engine.go)
-export CGO_ENABLED=1
+export CGO_ENABLED=1 GOFLAGS="-trimpath -buildvcs=false"
 
 tables() {
   local stamp
@@ -26,14 +26,14 @@ tables() {
 
 command_line() {
   tables
-  go build -trimpath -ldflags '-s -w' -o "$dist/bin/ambimt" ./cmd/ambimt
+  go build -ldflags '-s -w' -o "$dist/bin/ambimt" ./cmd/ambimt
 }
 
 library() {
   tables
   # Go's cache does not see headers outside a package's folder, so the header's hash is written into one.
   printf '/* Written by build.sh: %s */\n' "$(cksum <include/ambimt.h)" >libambimt/header_hash.h
-  go build -trimpath -buildmode=c-shared -o "$dist/lib/libambimt.so" \
+  go build -buildmode=c-shared -o "$dist/lib/libambimt.so" \
     -ldflags "-s -w -extldflags '-Wl,--version-script=$PWD/libambimt/exports.map,-soname,libambimt.so'" ./libambimt
   rm -f "$dist/lib/libambimt.h"
 }

@@ -64,6 +64,8 @@ type Options struct {
 	Format string `json:"format,omitempty"`
 	// Width is the longest line of a subtitle, in columns. A Japanese character takes two.
 	Width int `json:"width,omitempty"`
+	// Latency is how many words a stream reads between two tries at committing.
+	Latency int `json:"latency,omitempty"`
 	// Pieces makes Tokenize list the encoder's pieces too.
 	Pieces bool `json:"pieces,omitempty"`
 	// Offsets is the unit of every span, in and out: "bytes", "codepoints" or "utf16".

@@ -64,7 +64,7 @@ const char *ambimt_version(void);
 
 /* A handle is never reused, so a stale one is an error and not a crash. 0 is no
  * handle; closing or freeing it does nothing. */
-typedef uint64_t ambimt_engine, ambimt_result, ambimt_cancel;
+typedef uint64_t ambimt_engine, ambimt_result, ambimt_cancel, ambimt_stream;
 
 /* How many handles are open, for finding leaks. */
 uint64_t ambimt_open_handles(void);
@@ -116,6 +116,29 @@ ambimt_status ambimt_translate(ambimt_engine engine, const ambimt_string *texts,
 /* An item's text is its tokens with spaces between them; its JSON has their detail. */
 ambimt_status ambimt_tokenize(ambimt_engine engine, const ambimt_string *texts, size_t count,
                               const ambimt_call *call, ambimt_result *result, ambimt_error *error);
+
+/* ---- Streams ---- */
+
+/* A stream translates text while it is still arriving. options are a call's,
+ * and "latency". The stream may outlive its engine's handle. */
+ambimt_status ambimt_stream_open(ambimt_engine engine, const char *options, ambimt_stream *stream,
+                                 ambimt_error *error);
+
+/* Adds text, which may end inside a word or a character, and translates what it
+ * can. call may be NULL, and takes no options. Text is kept when the call is
+ * cancelled or times out, and the next push or flush goes on with it. */
+ambimt_status ambimt_stream_push(ambimt_stream stream, const char *data, size_t size,
+                                 const ambimt_call *call, ambimt_error *error);
+
+/* Ends the utterance and commits the rest of it. More may be pushed afterwards. */
+ambimt_status ambimt_stream_flush(ambimt_stream stream, const ambimt_call *call, ambimt_error *error);
+
+/* Gives a result of one item, without translating. Its text is what was
+ * committed since the last pull, and is never taken back. Its JSON also has
+ * "tentative", a guess at what follows, and "read", the words consumed. */
+ambimt_status ambimt_stream_pull(ambimt_stream stream, ambimt_result *result, ambimt_error *error);
+
+ambimt_status ambimt_stream_close(ambimt_stream stream);
 
 /* ---- Results ---- */
 

@@ -124,6 +124,7 @@ class Result : public detail::Handle<ambimt_result_free> {
 
  private:
   friend class Engine;
+  friend class Stream;
 
   std::string read(decltype(ambimt_result_text) function, size_t item) const {
     ambimt_string s;
@@ -155,6 +156,31 @@ class Texts {
   std::vector<ambimt_string> strings_;
 };
 
+// Translates text while it arrives. push and flush return what they committed.
+class Stream : public detail::Handle<ambimt_stream_close> {
+ public:
+  Result push(std::string_view text, const Call &call = {}) {
+    const ambimt_call raw = call.raw();
+    detail::call(ambimt_stream_push, handle_, text.data(), text.size(), &raw);
+    return pull();
+  }
+
+  Result flush(const Call &call = {}) {
+    const ambimt_call raw = call.raw();
+    detail::call(ambimt_stream_flush, handle_, &raw);
+    return pull();
+  }
+
+  Result pull() {
+    Result result;
+    detail::call(ambimt_stream_pull, handle_, &result.handle_);
+    return result;
+  }
+
+ private:
+  friend class Engine;
+};
+
 // Safe to share between threads.
 class Engine : public detail::Handle<ambimt_close> {
  public:
@@ -163,6 +189,13 @@ class Engine : public detail::Handle<ambimt_close> {
 
   Result translate(const Texts &texts, const Call &call = {}) const { return run(ambimt_translate, texts, call); }
   Result tokenize(const Texts &texts, const Call &call = {}) const { return run(ambimt_tokenize, texts, call); }
+
+
+  Stream stream(const std::string &options = {}) const {
+    Stream stream;
+    detail::call(ambimt_stream_open, handle_, options.c_str(), &stream.handle_);
+    return stream;
+  }
 
  private:
   Result run(decltype(ambimt_translate) function, const Texts &texts, const Call &call) const {

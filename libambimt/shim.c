@@ -77,6 +77,27 @@ ambimt_status ambimt_cancel_free(ambimt_cancel token) { return token ? GO(NULL, 
 BATCH(ambimt_translate, METHOD_TRANSLATE)
 BATCH(ambimt_tokenize, METHOD_TOKENIZE)
 
+ambimt_status ambimt_stream_open(ambimt_engine engine, const char *options, ambimt_stream *stream, ambimt_error *error) {
+  if (stream) *stream = 0;
+  return GO(error, goStreamOpen(engine, (char *)options, stream, error));
+}
+
+ambimt_status ambimt_stream_push(ambimt_stream stream, const char *data, size_t size, const ambimt_call *call,
+                                 ambimt_error *error) {
+  return GO(error, (mend_handlers(), goStreamPush(stream, (char *)data, size, (ambimt_call *)call, error)));
+}
+
+ambimt_status ambimt_stream_flush(ambimt_stream stream, const ambimt_call *call, ambimt_error *error) {
+  return GO(error, goStreamFlush(stream, (ambimt_call *)call, error));
+}
+
+ambimt_status ambimt_stream_pull(ambimt_stream stream, ambimt_result *result, ambimt_error *error) {
+  if (result) *result = 0;
+  return GO(error, goStreamPull(stream, result, error));
+}
+
+ambimt_status ambimt_stream_close(ambimt_stream stream) { return stream ? GO(NULL, goStreamClose(stream)) : AMBIMT_OK; }
+
 ambimt_status ambimt_result_count(ambimt_result result, size_t *count, ambimt_error *error) {
   return GO(error, goResultCount(result, count, error));
 }

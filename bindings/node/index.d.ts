@@ -42,6 +42,7 @@ export interface Options {
   format?: "text" | "html" | "srt" | "vtt";
   width?: number;
   pieces?: boolean;
+  latency?: number;
   /** Rejects the call with the signal's reason. */
   signal?: AbortSignal;
   /** In milliseconds, from when the call starts to run. */
@@ -85,6 +86,10 @@ export interface Result {
   nbest?: {text: string; score: number}[];
   tokens?: Token[];
   pieces?: (Span & {piece: string; id: number})[];
+  /** A stream's guess at what will follow `text`. */
+  tentative?: string;
+  /** The words that a stream has consumed. */
+  read?: number;
   /** In a batch, why this item failed. */
   error?: AmbimtError;
 }
@@ -108,6 +113,11 @@ export class Engine {
   static open(config?: Config): Promise<Engine>;
   translate: Method;
   tokenize: Method;
+  /**
+   * Translates text while it arrives. Each result's `text` is newly committed, and is never taken
+   * back. A line break, or the end of the chunks, ends an utterance.
+   */
+  stream(chunks: Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>, options?: Options): AsyncGenerator<Result, void>;
   /** Waits for the calls that were made before it. */
   close(): Promise<void>;
   [Symbol.asyncDispose](): Promise<void>;

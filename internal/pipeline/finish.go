@@ -15,7 +15,7 @@ func (t *translator) finish(j *job, found []search.Hypothesis, last bool) bool {
 	for _, h := range found {
 		translation := t.translation(j, h)
 		switch missing := j.source.missing(translation.Text); {
-		case len(missing) == 0 && (j.item.Without[WithNumbers] || !j.source.invents(translation.Text)):
+		case j.item.unfinished() || len(missing) == 0 && (j.item.Without[WithNumbers] || !j.source.invents(translation.Text)):
 			sound = append(sound, translation)
 		case sound == nil && !last:
 			return false
@@ -47,14 +47,14 @@ func (j *job) back(span text.Span) text.Span { return j.source.Map.Back(span).Sh
 
 func (t *translator) translation(j *job, h search.Hypothesis) Translation {
 	written, spans := t.write(h.Pieces)
-	translation := Translation{Text: written, Score: h.Score}
+	translation := Translation{Text: written, Score: h.Score, Pieces: h.Pieces}
 	pieces := j.source.Pieces
 	for i, span := range spans {
 		start, end := int(h.Attended[i]), int(h.Attended[i])+1
 		if hint := start - len(j.input.IDs); hint >= 0 {
 			start, end = int(j.input.Hints[hint].Start), int(j.input.Hints[hint].End)
 		}
-		link := text.Link{Target: span, LogProb: h.LogProbs[i], Source: text.At(j.Start, j.Start)}
+		link := text.Link{Target: span, LogProb: h.LogProbs[i], Pieces: i + 1, Source: text.At(j.Start, j.Start)}
 		if start > 0 && end <= len(pieces)+1 { // Not the start or end mark.
 			link.Source = j.back(pieces[start-1].Join(pieces[end-2].Span).Trim(j.source.Text))
 		}
@@ -102,6 +102,7 @@ func (t *translator) supply(j *job, translation Translation, missing []text.Anno
 			joined.add(" ", copied(j.back(a.Span), a.Target)[0])
 		}
 	}
+	joined.Pieces = translation.Pieces
 	return joined.Translation
 }
 

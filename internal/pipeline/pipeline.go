@@ -74,7 +74,11 @@ type item struct {
 	claims  []text.Annotation
 	root    *unit
 	pending []*unit
+	// continuation is set when the item is a sentence of a stream.
+	continuation *Continuation
 }
+
+func (it *item) unfinished() bool { return it.continuation != nil && it.continuation.Unfinished }
 
 // Translate gives a result for every item. It fails as a whole only when ctx ends, or on an internal error.
 func (p *Pipeline) Translate(ctx context.Context, items []Item, settings Settings) ([]Result, error) {

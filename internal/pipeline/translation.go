@@ -11,6 +11,8 @@ type Translation struct {
 	Text  string
 	Score float32 // The search's, summed over the parts.
 	Links []text.Link
+	// Pieces is the model's output, if the translation is one search's.
+	Pieces []int32
 }
 
 // joiner puts translations together.

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -125,7 +126,7 @@ func (t *translator) translate(ctx context.Context, w *cpu.Worker, units []*unit
 		}
 		unmet := jobs[:0]
 		for i, j := range jobs {
-			if found[i][0].Cut && !constrained {
+			if found[i][0].Cut && !constrained && j.item.continuation == nil {
 				if parts, ok := j.halve(j.source); ok {
 					again = append(again, parts...)
 					continue
@@ -176,6 +177,12 @@ func (t *translator) annotate(j *job) {
 		j.input.Shortlist = t.shortlist(j)
 	}
 	j.task = t.task(j)
+	if c := j.item.continuation; c != nil {
+		j.task.Prefix, j.task.MaxLength = c.Prefix, max(j.task.MaxLength, len(c.Prefix))
+		if c.Unfinished && os.Getenv("TAG") != "" { // TUNING
+			j.input.Tags[2], j.task.MinLength, j.task.Expected = network.Unfinished, 0, 0
+		}
+	}
 }
 
 // inflections returns the other forms that satisfy a term.

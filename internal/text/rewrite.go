@@ -97,6 +97,8 @@ func Folded(s string) string { return norm.NFKC.String(s) }
 type Link struct {
 	Source, Target Span
 	LogProb        float32
+	// Pieces counts the model's output up to the end of Target.
+	Pieces int
 	// Copied means that Target is the caller's own text or wording.
 	Copied bool
 }

@@ -5,7 +5,8 @@
 'I like cats.'
 """
 
-from ._engine import Cancel, Engine, Options, Pin, Term, open_handles, version
+from ._calls import Cancel, Options, Pin, Term, open_handles, version
+from ._engine import Engine, Stream
 from ._errors import (
     AmbimtError,
     BadHandleError,
@@ -42,6 +43,7 @@ __all__ = [
     "Pin",
     "Result",
     "Sentence",
+    "Stream",
     "Term",
     "TimedOutError",
     "Token",

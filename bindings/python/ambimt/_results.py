@@ -78,6 +78,8 @@ class Result:
     nbest: list[Candidate] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
+    tentative: str = ""
+    read: int = 0
     error: AmbimtError | None = None
 
     def __str__(self) -> str:

@@ -1,0 +1,62 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ambimt/ambimt/internal/network/backend/cpu"
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+// Continuation asks for a translation of one sentence that starts with pieces that are already given out.
+type Continuation struct {
+	Source string
+	Prefix []int32
+	// Unfinished means that more of the sentence is to come, so firm annotations are not enforced yet.
+	Unfinished bool
+}
+
+// Continue translates a sentence whole. It returns no pieces if the model was not needed, or if
+// the sentence is too long for it; the translation then owes nothing to the prefix.
+func (p *Pipeline) Continue(ctx context.Context, from text.Language, c Continuation, settings Settings) (Translation, error) {
+	t, err := p.translators[from]()
+	if err != nil {
+		return Translation{}, err
+	}
+	settings.Wanted = 1
+	it := &item{translator: t, Settings: &settings, text: c.Source, from: from, continuation: &c}
+	it.claims = text.Resolve(it.claim(c.Source))
+	u := &unit{item: it, Span: text.At(0, len(c.Source))}
+	if !u.hasWords(u.claims()) {
+		u.settle()
+		return u.translations[0], nil
+	}
+	err = p.Each(ctx, 1, func(w *cpu.Worker, _ int) (err error) {
+		for pending := []*unit{u}; len(pending) > 0 && err == nil; it.continuation = nil {
+			pending, err = t.translate(ctx, w, pending)
+		}
+		return err
+	})
+	if err != nil {
+		return Translation{}, err
+	}
+	u.gather(1)
+	return u.translations[0], nil
+}
+
+// After returns the part of a translation that follows its first n pieces.
+func (t Translation) After(n int) string {
+	if i := slices.IndexFunc(t.Links, func(link text.Link) bool { return link.Pieces == n }); i >= 0 && n > 0 && t.Pieces != nil {
+		return t.Text[t.Links[i].Target.End:]
+	}
+	return t.Text
+}
+
+// Lexer returns the word cutter of both languages.
+func (p *Pipeline) Lexer() (Lexer, error) {
+	english, err := p.Model.English()
+	if err != nil {
+		return Lexer{}, err
+	}
+	return NewLexer(english)
+}
