@@ -102,6 +102,6 @@ case ${1:-build} in
   build | library | tables | lint | package) "${1:-build}" ;;
   run) command_line && cd "$caller" && exec "$OLDPWD/$dist/bin/ambimt" "${@:2}" ;;
   test) run_tests ;;
-  bench) build && python_with bench bench/requirements.txt && exec python bench/compare.py "${@:2}" ;;
+  bench) build && node_modules && python_with bench bench/requirements.txt && exec python bench/compare.py "${@:2}" ;;
   *) sed -n '2,8s/^# //p' build.sh >&2 && exit 2 ;;
 esac

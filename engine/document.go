@@ -11,6 +11,7 @@ import (
 
 	"github.com/ambimt/ambimt/internal/document"
 	"github.com/ambimt/ambimt/internal/fault"
+	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/text"
 )
@@ -28,7 +29,7 @@ func (e *Engine) TranslateDocument(ctx context.Context, in io.Reader, out io.Wri
 
 func (e *Engine) document(ctx context.Context, c *call, in io.Reader, out io.Writer) error {
 	settings := c.Settings
-	settings.Wanted = 1
+	settings.Wanted, settings.Memory = 1, new(names.Memory)
 	return document.Job{Format: c.format, Width: c.width, Translate: func(blocks []document.Block) ([]document.Translated, error) {
 		items := make([]pipeline.Item, len(blocks))
 		var sample strings.Builder

@@ -15,6 +15,7 @@ import (
 	"github.com/ambimt/ambimt/internal/document"
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/glossary"
+	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/search"
@@ -58,6 +59,17 @@ type Options struct {
 	// Terms add to the engine's glossary, and overrule it.
 	Terms []Term `json:"terms,omitempty"`
 	Pins  []Pin  `json:"pins,omitempty"`
+	// Names spells people, and overrules everything but pins.
+	Names []Name `json:"names,omitempty"`
+	// NameOrder is "given-first" or "surname-first", and Macrons marks long vowels, for Japanese names.
+	NameOrder string `json:"name_order,omitempty"`
+	Macrons   bool   `json:"macrons,omitempty"`
+	// For SubstituteNames: AllNames swaps common names too, and StandIns are used before the built-in ones.
+	AllNames bool   `json:"all_names,omitempty"`
+	StandIns []Name `json:"stand_ins,omitempty"`
+	// Plans and Scores are for Restore.
+	Plans  []Plan    `json:"plans,omitempty"`
+	Scores []float64 `json:"scores,omitempty"`
 	// Protect lists regular expressions (RE2) for more text to keep byte for byte.
 	Protect []string `json:"protect,omitempty"`
 	// Format makes each item a document: "text", "html", "srt" or "vtt".
@@ -112,7 +124,7 @@ func Decode[T Config | Options](data []byte) (settings T, err error) {
 }
 
 func describe(t reflect.Type) string {
-	return map[reflect.Kind]string{reflect.Int: "a whole number", reflect.Float32: "a number", reflect.String: "a string",
+	return map[reflect.Kind]string{reflect.Int: "a whole number", reflect.Float64: "a number", reflect.String: "a string",
 		reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "an object"}[t.Kind()]
 }
 
@@ -172,6 +184,8 @@ func (e *Engine) check(o Options, texts []string) (*call, error) {
 	}
 	style, styleErr := oneOf("style", o.Style, "polite", "plain")
 	unit, unitErr := oneOf("offsets", o.Offsets, "bytes", "codepoints", "utf16")
+	order, orderErr := oneOf("name_order", o.NameOrder, "given-first", "surname-first")
+	c.NameStyle = names.Style{SurnameFirst: order == 1, Macrons: o.Macrons}
 	format, formatErr := oneOf("format", o.Format, document.Formats...)
 	c.Style, c.unit, c.format = network.Polite+network.Tag(style), offsetUnit(unit), document.Format(format)
 	if c.width = cmp.Or(o.Width, DefaultWidth); c.width < 8 {
@@ -194,15 +208,21 @@ func (e *Engine) check(o Options, texts []string) (*call, error) {
 			return nil, invalid("a pin names item %d, but there are %d items, counted from 0", pin.Item, len(texts))
 		}
 	}
-	return c, errors.Join(toErr, styleErr, unitErr, formatErr, e.addGlossaries(c, o.Terms))
+	return c, errors.Join(toErr, styleErr, unitErr, formatErr, orderErr, e.addGlossaries(c, o))
 }
 
-func (e *Engine) addGlossaries(c *call, terms []Term) error {
-	if len(terms) > 0 {
-		terms = slices.Clone(terms)
-		for i := range terms {
-			terms[i].Where = "term " + strconv.Itoa(i)
+func (e *Engine) addGlossaries(c *call, o Options) error {
+	terms := slices.Clone(o.Terms)
+	for i := range terms {
+		terms[i].Where = "term " + strconv.Itoa(i)
+	}
+	for i, name := range o.Names {
+		if _, err := oneOf("gender", name.Gender, "male", "female"); err != nil {
+			return err
 		}
+		terms = append(terms, Term{Source: name.Source, Target: name.Target, Exact: true, Person: true, Gender: strings.ToLower(name.Gender), Where: "name " + strconv.Itoa(i)})
+	}
+	if len(terms) > 0 {
 		own, err := glossary.New(terms)
 		if err != nil {
 			return err

@@ -42,6 +42,9 @@ type Result struct {
 	NBest       []Candidate  `json:"nbest,omitzero"`
 	Tokens      []Token      `json:"tokens,omitzero"`
 	Pieces      []Piece      `json:"pieces,omitzero"`
+	// Plan comes from SubstituteNames, and Problems from Restore.
+	Plan     *Plan     `json:"plan,omitempty"`
+	Problems []Problem `json:"problems,omitzero"`
 	// Tentative is a stream's guess at what will follow Text, and Read is the words that it has consumed.
 	Tentative string `json:"tentative,omitempty"`
 	Read      int    `json:"read,omitempty"`

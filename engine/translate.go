@@ -9,7 +9,15 @@ import (
 )
 
 // Translate translates each text. Its line breaks and other white space are kept.
-func (e *Engine) Translate(ctx context.Context, texts []string, options Options) (results []Result, err error) {
+func (e *Engine) Translate(ctx context.Context, texts []string, options Options) ([]Result, error) {
+	return e.through(ctx, texts, options, (*pipeline.Pipeline).Translate, func(*Result, pipeline.Result) error { return nil })
+}
+
+// pass is a way through the pipeline.
+type pass func(*pipeline.Pipeline, context.Context, []pipeline.Item, pipeline.Settings) ([]pipeline.Result, error)
+
+// through takes texts through the pipeline, and lets finish add to each result.
+func (e *Engine) through(ctx context.Context, texts []string, options Options, run pass, finish func(*Result, pipeline.Result) error) (results []Result, err error) {
 	defer fault.Recover(&err)
 	c, err := e.check(options, texts)
 	if err != nil {
@@ -25,15 +33,17 @@ func (e *Engine) Translate(ctx context.Context, texts []string, options Options)
 			results[i], items[i] = Failed(s, err), pipeline.Item{}
 		}
 	}
-	translated, err := e.pipeline.Translate(ctx, items, c.Settings)
+	translated, err := run(e.pipeline, ctx, items, c.Settings)
 	if err != nil {
 		return nil, err
 	}
 	for i, t := range translated {
+		if t.Err == nil && results[i].Error == nil {
+			results[i] = c.result(texts[i], t)
+			t.Err = finish(&results[i], t)
+		}
 		if t.Err != nil {
 			results[i] = Failed(texts[i], t.Err)
-		} else if results[i].Error == nil {
-			results[i] = c.result(texts[i], t)
 		}
 	}
 	return results, nil

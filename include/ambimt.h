@@ -117,6 +117,20 @@ ambimt_status ambimt_translate(ambimt_engine engine, const ambimt_string *texts,
 ambimt_status ambimt_tokenize(ambimt_engine engine, const ambimt_string *texts, size_t count,
                               const ambimt_call *call, ambimt_result *result, ambimt_error *error);
 
+/* For use around another translator. An item's text has a stand-in for each rare
+ * name and each piece of literal text; its annotations are the names that were
+ * found; its JSON has the "plan" that undoes the swap. */
+ambimt_status ambimt_substitute_names(ambimt_engine engine, const ambimt_string *texts, size_t count,
+                                      const ambimt_call *call, ambimt_result *result,
+                                      ambimt_error *error);
+
+/* texts are the other translator's output, and the option "plans" has a plan for
+ * each. An item's text has the names back; its JSON lists as "problems" each
+ * stand-in that was lost or doubled. With one plan and the option "scores", the
+ * texts are rivals, and the one item is the best that restores. */
+ambimt_status ambimt_restore(ambimt_engine engine, const ambimt_string *texts, size_t count,
+                             const ambimt_call *call, ambimt_result *result, ambimt_error *error);
+
 /* ---- Streams ---- */
 
 /* A stream translates text while it is still arriving. options are a call's,

@@ -1,4 +1,4 @@
-/* Scaled dot-product attention. */
+/* Scaled dot-product attention, and the float product that it is made of. */
 
 INLINE int padded(int count) { return (count + LANES - 1) / LANES * LANES; }
 
@@ -41,6 +41,11 @@ KERNEL void product(int rows, int n, float *c, size_t c_stride, const float *a, 
       for (; j + 2 * LANES <= n; j += 2 * LANES) product_tile(r, 2, c + j, c_stride, a, a_stride, b + j, b_stride, depth);
     for (; j < n; j += LANES) product_tile(r, 1, c + j, c_stride, a, a_stride, b + j, b_stride, depth);
   }
+}
+
+KERNEL void multiply(float *c, const float *a, const float *b, int m, int n, int k) {
+  for (; m > 0; m -= QUERY_TILE, c += QUERY_TILE * n, a += QUERY_TILE * k)
+    product(m < QUERY_TILE ? m : QUERY_TILE, n, c, n, a, k, b, n, k);
 }
 
 KERNEL void attend(float *y, const float *q, size_t q_stride, int m, const float *keys,

@@ -22,6 +22,7 @@ static void attend_paths(kernel_set *s, float *y, float *q, size_t qs, int m, fl
                          int count, int heads, int width, float *scores) {
   s->attend_paths(y, q, qs, m, cache, paths, count, heads, width, scores);
 }
+static void multiply(kernel_set *s, float *c, float *a, float *b, int m, int n, int k) { s->multiply(c, a, b, m, n, k); }
 static void top_k(kernel_set *s, float *x, size_t stride, int m, int n, int k, int32_t *best, float *sums) {
   s->top_k(x, stride, m, n, k, best, sums);
 }
@@ -108,8 +109,14 @@ func (u *Unit) AddEmbeddings(y Matrix, table Quantized, ids []int32) {
 	C.add_embeddings(u.set, floats(y.Data), C.int(y.Rows), C.int(y.Cols), bytes(table.Values), floats(table.Scales), ints(ids))
 }
 
-// TransposeKeys writes keys as Attend reads them. to has keys.Cols * Padded(keys.Rows) floats.
-func TransposeKeys(to []float32, keys Matrix) {
+// Multiply sets c to a b, in floats.
+func (u *Unit) Multiply(c, a, b Matrix) {
+	need(a.dense() && b.dense() && c.dense() && a.Cols == b.Rows && c.Rows == a.Rows && c.Cols == b.Cols)
+	C.multiply(u.set, floats(c.Data), floats(a.Data), floats(b.Data), C.int(c.Rows), C.int(c.Cols), C.int(a.Cols))
+}
+
+// Transpose writes keys as Attend reads them: keys.Cols rows of Padded(keys.Rows) floats.
+func Transpose(to []float32, keys Matrix) {
 	need(keys.sound() && len(to) == keys.Cols*Padded(keys.Rows))
 	C.transpose(floats(to), C.int(Padded(keys.Rows)), floats(keys.Data), C.size_t(keys.Stride), C.int(keys.Rows), C.int(keys.Cols))
 }

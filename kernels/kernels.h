@@ -37,6 +37,8 @@ typedef struct {
   /* Query i sees the rows paths[i][0..count) of cache, each a key then a value. */
   void (*attend_paths)(float *y, const float *q, size_t q_stride, int m, const float *cache,
                        const int32_t *paths, int count, int heads, int width, float *scores);
+  /* c = a b in floats, where b is [k][n]. For training heads. */
+  void (*multiply)(float *c, const float *a, const float *b, int m, int n, int k);
   /* For each row: its k largest entries, first index first among equals, and
    * the sum of exp(x - largest). */
   void (*top_k)(const float *x, size_t stride, int m, int n, int k, int32_t *indices, float *sums);

@@ -172,7 +172,7 @@ func TestAttentionAtEveryTileEdge(t *testing.T) {
 				watched := make([]float32, m*Padded(count))
 				full := twins(t, label, func(u *Unit) []float32 {
 					y, keys := NewMatrix(m, width), make([]float32, width*Padded(count))
-					TransposeKeys(keys, k)
+					Transpose(keys, k)
 					u.Attend(y, q, keys, v, heads, watched)
 					return y.Data
 				})
@@ -199,6 +199,21 @@ func TestAttentionAtEveryTileEdge(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestMultiply(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	for _, m := range []int{1, 4, 7} {
+		a, b, columns := random(rng, m, 32), random(rng, 32, 48), NewMatrix(48, 32)
+		Transpose(columns.Data, b)
+		for i, got := range twins(t, "multiply", func(u *Unit) []float32 {
+			c := NewMatrix(m, 48)
+			u.Multiply(c, a, b)
+			return c.Data
+		}) {
+			near(t, "multiply", got, dot(a.Row(i/48), columns.Row(i%48)), 1e-4)
 		}
 	}
 }

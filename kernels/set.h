@@ -5,4 +5,4 @@
 #include "linear.h"
 #include "rows.h"
 
-const kernel_set SET = {linear, layer_norm, add_scaled, add_embeddings, attend, attend_paths, top_k};
+const kernel_set SET = {linear, layer_norm, add_scaled, add_embeddings, attend, attend_paths, multiply, top_k};

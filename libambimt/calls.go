@@ -84,8 +84,10 @@ func goCancelFree(handle C.ambimt_cancel) C.ambimt_status {
 }
 
 var methods = [...]func(*engine.Engine, context.Context, []string, engine.Options) ([]engine.Result, error){
-	C.METHOD_TRANSLATE: (*engine.Engine).Translate,
-	C.METHOD_TOKENIZE:  (*engine.Engine).Tokenize,
+	C.METHOD_TRANSLATE:        (*engine.Engine).Translate,
+	C.METHOD_TOKENIZE:         (*engine.Engine).Tokenize,
+	C.METHOD_SUBSTITUTE_NAMES: (*engine.Engine).SubstituteNames,
+	C.METHOD_RESTORE:          (*engine.Engine).Restore,
 }
 
 //export goBatch
@@ -108,6 +110,9 @@ func goBatch(method C.int, handle C.ambimt_engine, texts *C.ambimt_string, count
 				return err
 			}
 			for i, err := range refused {
+				if len(results) != len(items) { // A choice among the items has no place for one item's error.
+					return err
+				}
 				results[i] = engine.Failed("", err)
 			}
 			*out = newHandle(&result{items: results})

@@ -76,6 +76,8 @@ ambimt_status ambimt_cancel_free(ambimt_cancel token) { return token ? GO(NULL, 
 
 BATCH(ambimt_translate, METHOD_TRANSLATE)
 BATCH(ambimt_tokenize, METHOD_TOKENIZE)
+BATCH(ambimt_substitute_names, METHOD_SUBSTITUTE_NAMES)
+BATCH(ambimt_restore, METHOD_RESTORE)
 
 ambimt_status ambimt_stream_open(ambimt_engine engine, const char *options, ambimt_stream *stream, ambimt_error *error) {
   if (stream) *stream = 0;

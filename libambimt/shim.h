@@ -6,6 +6,6 @@
 
 #include "../include/ambimt.h"
 
-enum { METHOD_TRANSLATE, METHOD_TOKENIZE };
+enum { METHOD_TRANSLATE, METHOD_TOKENIZE, METHOD_SUBSTITUTE_NAMES, METHOD_RESTORE };
 
 #endif

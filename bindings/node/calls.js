@@ -74,9 +74,13 @@ export async function resultsOf(produce, count, bytes) {
 }
 
 /** @param {Options} options */
-export function optionsJSON({terms, ...rest}) {
-  const listed = !terms || Array.isArray(terms) ? terms : Object.entries(terms).map(([source, target]) => ({source, target}));
-  return JSON.stringify({...rest, terms: listed, offsets: "utf16", signal: undefined, timeout: undefined});
+export function optionsJSON({terms, names, standIns, nameOrder, allNames, ...rest}) {
+  /** @param {object} [pairs] */
+  const listed = (pairs) => (!pairs || Array.isArray(pairs) ? pairs : Object.entries(pairs).map(([source, target]) => ({source, target})));
+  return JSON.stringify({
+    ...rest, terms: listed(terms), names: listed(names), stand_ins: listed(standIns), name_order: nameOrder, all_names: allNames,
+    offsets: "utf16", signal: undefined, timeout: undefined,
+  });
 }
 
 /**

@@ -22,6 +22,18 @@ export interface Term {
   exact?: boolean;
 }
 
+export interface Name {
+  source: string;
+  target: string;
+  gender?: "male" | "female";
+}
+
+/** Plain JSON that says how to undo a substitution. */
+export interface Plan {
+  version: number;
+  swaps: {source: string; stand_in: string; expect: string[]; target: string; count: number}[];
+}
+
 export interface Pin extends Span {
   target: string;
   /** The text's place in a batch. */
@@ -38,6 +50,13 @@ export interface Options {
   without?: string[];
   terms?: Term[] | Record<string, string>;
   pins?: Pin[];
+  names?: Name[] | Record<string, string>;
+  nameOrder?: "given-first" | "surname-first";
+  macrons?: boolean;
+  allNames?: boolean;
+  standIns?: Name[] | Record<string, string>;
+  plans?: Plan[];
+  scores?: number[];
   protect?: string[];
   format?: "text" | "html" | "srt" | "vtt";
   width?: number;
@@ -86,6 +105,8 @@ export interface Result {
   nbest?: {text: string; score: number}[];
   tokens?: Token[];
   pieces?: (Span & {piece: string; id: number})[];
+  plan?: Plan;
+  problems?: {kind: "lost" | "doubled"; source: string; target: string}[];
   /** A stream's guess at what will follow `text`. */
   tentative?: string;
   /** The words that a stream has consumed. */
@@ -113,6 +134,10 @@ export class Engine {
   static open(config?: Config): Promise<Engine>;
   translate: Method;
   tokenize: Method;
+  /** Finds names. A result's `text` has stand-ins for another translator, and its `plan` undoes them. */
+  names: Method;
+  /** Swaps the stand-ins of translations back, by `plans`. */
+  restore: Method;
   /**
    * Translates text while it arrives. Each result's `text` is newly committed, and is never taken
    * back. A line break, or the end of the chunks, ends an utterance.

@@ -51,6 +51,16 @@ export class Engine {
     return this.#run("tokenize", texts, options);
   }
 
+  /** @param {string | Iterable<string>} texts @param {Options} [options] */
+  names(texts, options) {
+    return this.#run("substitute_names", texts, options);
+  }
+
+  /** @param {string | Iterable<string>} texts @param {Options} [options] */
+  restore(texts, options) {
+    return this.#run("restore", texts, options);
+  }
+
   /**
    * @param {Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>} chunks @param {Options} options
    * @returns {AsyncGenerator<Result, void>}
@@ -89,7 +99,7 @@ export class Engine {
     const inputs = Array.from(typeof texts === "string" || !texts?.[Symbol.iterator] ? [texts] : texts, encode);
     const total = inputs.reduce((sum, input) => sum + input.size, 0), json = optionsJSON(options);
     const results = await this.#track(options, () => watched(options, total, (settings) =>
-      resultsOf((result) => call(library()[name], this.#handle, inputs, inputs.length, {...settings, options: json}, result), inputs.length, total)));
+      resultsOf((result) => call(library()[name], this.#handle, inputs, inputs.length, {...settings, options: json}, result), options.scores ? 1 : inputs.length, total)));
     if (typeof texts !== "string") return results;
     if (results[0].error) throw results[0].error;
     return results[0];

@@ -43,6 +43,8 @@ const parameters = {
   cancel_free: [handle],
   translate: batch,
   tokenize: batch,
+  substitute_names: batch,
+  restore: batch,
   stream_open: [handle, "const char *", number, error],
   stream_push: [handle, "const void *", "size_t", koffi.pointer(settings), error],
   stream_flush: [handle, koffi.pointer(settings), error],

@@ -30,14 +30,6 @@ func callAll(ctx context.Context, e *engine.Engine, call method, lines []string,
 	return results, err
 }
 
-func texts(results []engine.Result) []string {
-	all := make([]string, len(results))
-	for i, r := range results {
-		all[i] = r.Text
-	}
-	return all
-}
-
 type evaluation struct {
 	setup
 	files []string
@@ -56,6 +48,7 @@ func evalCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: v.run,
 	}
+	c.AddCommand(evalNamesCommand())
 	v.translationFlags(c)
 	f := c.Flags()
 	f.Lookup("to").Usage = "en or ja (default en)"
@@ -122,7 +115,7 @@ func (v *evaluation) systems(ctx context.Context, sources []string) (systems []e
 		if err != nil {
 			return nil, err
 		}
-		systems = append(systems, eval.System{Name: name, Outputs: texts(results)})
+		systems = append(systems, eval.System{Name: name, Outputs: eval.Texts(results)})
 	}
 	return systems, nil
 }

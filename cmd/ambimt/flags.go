@@ -25,6 +25,8 @@ func (s *setup) translationFlags(c *cobra.Command) {
 	f.IntVar(&s.options.Beam, "beam", 0, "width of the search; 1 is greedy (default 4)")
 	f.StringVar(&s.options.Style, "style", "", "polite or plain, for Japanese output (default polite)")
 	f.StringVar(&s.config.Glossary, "glossary", "", "a TSV, CSV or TBX file of terms")
+	f.StringVar(&s.options.NameOrder, "name-order", "", "given-first or surname-first, for Japanese names (default given-first)")
+	f.BoolVar(&s.options.Macrons, "macrons", false, "mark the long vowels of Japanese names, as in Ōtani")
 	f.StringSliceVar(&s.options.Without, "without", nil, "features to turn off: senses,names,numbers,normalize,glosses,shortlist")
 	f.StringArrayVar(&s.options.Protect, "protect", nil, "a regular expression for more text to keep as it is (may be repeated)")
 }

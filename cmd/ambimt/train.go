@@ -15,7 +15,7 @@ import (
 
 func trainCommand() *cobra.Command {
 	c := &cobra.Command{Use: "train", Short: "Prepare data for the recipe in models/train, and pack its weights"}
-	c.AddCommand(prepareCommand(), feedCommand(), exportCommand())
+	c.AddCommand(prepareCommand(), feedCommand(), decodeCommand(), exportCommand(), trainNamesCommand())
 	return c
 }
 
@@ -98,4 +98,38 @@ func exportCommand() *cobra.Command {
 	c.Flags().StringVar(&weights, "weights", "average.safetensors", "the file in the direction's folder to pack")
 	c.Flags().StringVar(&id, "id", "tuned-"+time.Now().Format("20060102-150405"), "the id of an exported encoder")
 	return c
+}
+
+func trainNamesCommand() *cobra.Command {
+	var t train.Naming
+	c := &cobra.Command{
+		Use:   "names WORK LABELLED.jsonl...",
+		Short: "Train the head that finds names, and write names.amb into the work folder",
+		Args:  cobra.MinimumNArgs(2),
+		RunE: func(c *cobra.Command, args []string) error {
+			t.Work, t.Labelled = args[0], args[1:]
+			return train.TrainNames(t, log.New(c.ErrOrStderr(), "", log.Ltime))
+		},
+	}
+	f := c.Flags()
+	f.StringVar(&t.Enamdict, "enamdict", "", "the enamdict file; builds the readings and the transliterator anew")
+	f.StringVar(&t.KatakanaLatin, "katakana-latin", "", "names for them: katakana, Latin and count")
+	f.IntVar(&t.Epochs, "epochs", 10, "passes over the sentences")
+	c.MarkFlagsRequiredTogether("enamdict", "katakana-latin")
+	return c
+}
+
+func decodeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "decode WORK DIRECTION PAIRS.tsv",
+		Short: "Print the network's greedy output for the inputs that feed gives, to compare with PyTorch",
+		Args:  cobra.ExactArgs(3),
+		RunE: func(c *cobra.Command, args []string) error {
+			from, err := direction(args[1])
+			if err != nil {
+				return err
+			}
+			return train.Decode(train.Feeding{Work: args[0], From: from, Pairs: args[2]}, c.OutOrStdout())
+		},
+	}
 }

@@ -74,14 +74,23 @@ type Quality struct {
 	Short float64 `json:"short"`
 }
 
+func sameLengths(references []string, systems []System) error {
+	for _, system := range systems {
+		if len(system.Outputs) != len(references) {
+			return fault.New(fault.InvalidArgument, "%s has %d lines, but the set has %d pairs", system.Name, len(system.Outputs), len(references))
+		}
+	}
+	return nil
+}
+
 // Compare scores systems on one set.
 func Compare(language text.Language, references []string, systems []System) ([]Quality, error) {
+	if err := sameLengths(references, systems); err != nil {
+		return nil, err
+	}
 	rows := make([]Quality, len(systems))
 	var first [2]metrics.Table
 	for i, system := range systems {
-		if len(system.Outputs) != len(references) {
-			return nil, fault.New(fault.InvalidArgument, "%s has %d lines, but the set has %d pairs", system.Name, len(system.Outputs), len(references))
-		}
 		var scores [2]Score
 		for m, metric := range []metrics.Metric{BLEU(language), metrics.ChrF} {
 			table := metric.Measure(system.Outputs, references)

@@ -42,7 +42,7 @@ var headings = map[string]string{
 	"source": "source", "src": "source", "term": "source", "原文": "source", "原語": "source", "用語": "source",
 	"target": "target", "tgt": "target", "translation": "target", "訳語": "target", "訳文": "target",
 	"ja": "ja", "ja-jp": "ja", "ja_jp": "ja", "japanese": "ja", "日本語": "ja", "en": "en", "en-us": "en", "en_us": "en", "en-gb": "en", "english": "en", "英語": "en",
-	"exact": "exact",
+	"exact": "exact", "kind": "exact", "gender": "exact",
 }
 
 // columns says where a table has the source, the target and the exact mark. Without a header
@@ -78,14 +78,16 @@ func parseTable(name, content string) (entries []Entry, err error) {
 			}
 			return row[i]
 		}
-		exact, known := exactMarks[strings.ToLower(cell(layout.exact))]
+		mark := strings.ToLower(cell(layout.exact))
+		exact, known := exactMarks[mark]
+		gender := map[string]string{"male": "male", "female": "female"}[mark]
 		switch {
 		case len(row) == 1 && layout.source == 0:
 			return fault.New(fault.InvalidArgument, "%s: %q has no translation; a row is a term and its translation, and a title or comment must start with \"# \"", where, row[0])
 		case len(row) > layout.width || !known:
-			return fault.New(fault.InvalidArgument, "%s: %q is not understood; after the translation a row can only say \"exact\". Quote a term that holds the separator, or name the columns in a header (source, target, exact)", where, row[len(row)-1])
+			return fault.New(fault.InvalidArgument, "%s: %q is not understood; after the translation a row can only say exact, name, male or female. Quote a term that holds the separator, or name the columns in a header (source, target, exact)", where, row[len(row)-1])
 		}
-		entries = append(entries, Entry{cell(layout.source), cell(layout.target), exact, where})
+		entries = append(entries, Entry{Source: cell(layout.source), Target: cell(layout.target), Exact: exact, Person: gender != "" || mark == "name", Gender: gender, Where: where})
 		return nil
 	})
 	var malformed *csv.ParseError
@@ -95,7 +97,8 @@ func parseTable(name, content string) (entries []Entry, err error) {
 	return entries, err
 }
 
-var exactMarks = map[string]bool{"": false, "no": false, "false": false, "0": false, "exact": true, "yes": true, "true": true, "1": true}
+var exactMarks = map[string]bool{"": false, "no": false, "false": false, "0": false, "exact": true, "yes": true, "true": true, "1": true,
+	"name": true, "male": true, "female": true}
 
 func isComment(line string) bool {
 	return strings.HasPrefix(line, "# ") || strings.TrimSpace(line) == "#" || strings.HasPrefix(line, "sep=") && len(strings.TrimRight(line, "\n")) == len("sep=;")

@@ -16,6 +16,9 @@ type Entry struct {
 	Target string `json:"target"`
 	// Exact forbids inflecting the translation.
 	Exact bool `json:"exact,omitempty"`
+	// Person marks an entry of a list of names, and Gender is "male", "female" or empty.
+	Person bool   `json:"-"`
+	Gender string `json:"-"`
 	// Where names the entry's place for messages.
 	Where string `json:"-"`
 }
@@ -103,7 +106,11 @@ func (g *Glossary) Find(from text.Language, line, folded string, moved text.Map,
 			}
 			span := moved.Back(first.Join(word.Span))
 			if e, ok := choose(entries, span.Of(line)); ok {
-				found = append(found, text.Annotation{Kind: text.Term, Span: span, Target: e.Target, Confidence: 1, Firm: true, Inflects: !e.Exact})
+				a := text.Annotation{Kind: text.Term, Span: span, Target: e.Target, Confidence: 1, Firm: true, Listed: true, Gender: e.Gender, Inflects: !e.Exact}
+				if e.Person {
+					a.Kind = text.Person
+				}
+				found = append(found, a)
 			}
 			if stem += surface; !goesOn {
 				break

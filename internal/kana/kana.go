@@ -3,6 +3,7 @@ package kana
 
 import (
 	_ "embed"
+	"regexp"
 	"strings"
 
 	"github.com/ambimt/ambimt/internal/text"
@@ -66,6 +67,48 @@ func Romanise(pronunciation string, macrons bool) string {
 		out, double = append(out, []rune(sound)...), false
 	}
 	return string(out)
+}
+
+var (
+	doubledVowels = strings.NewReplacer("ā", "aa", "ī", "ii", "ē", "ei")
+	plainVowels   = strings.NewReplacer("ō", "o", "ū", "u", "Ō", "O", "Ū", "U")
+)
+
+// Name spells the pronunciation of a Japanese name: Ōtani, Iida, Keiko.
+func Name(pronunciation string) string {
+	return text.Capitalise(doubledVowels.Replace(Romanise(pronunciation, true)))
+}
+
+// WithoutMacrons gives the spelling of passports and most newspapers.
+func WithoutMacrons(name string) string { return plainVowels.Replace(name) }
+
+// Where one of these kanji starts with the second vowel of a pair, the pair is no long vowel: Inoue, Matsuura.
+var vowelStarts = map[rune]string{'上': "ue", '植': "ue", '内': "uchi", '打': "uchi", '浦': "ura", '氏': "uji", '馬': "uma", '梅': "ume",
+	'海': "umi", '牛': "ushi", '臼': "usu", '岡': "oka", '奥': "oku", '沖': "oki", '織': "ori", '尾': "o", '男': "o", '雄': "o", '夫': "o"}
+
+var longVowels = strings.NewReplacer("ou", "ō", "oo", "ō", "uu", "ū", "Ou", "Ō", "Oo", "Ō", "Uu", "Ū", "|", "")
+
+// WithMacrons marks the long vowels of a name that is spelt kana by kana (Ootani). written is its kanji.
+func WithMacrons(name, written string) string {
+	for at, r := range written {
+		if i := strings.LastIndex(name, vowelStarts[r]); at > 0 && vowelStarts[r] != "" && i > 0 && (vowelStarts[r] != "o" || i+1 == len(name)) {
+			name = name[:i] + "|" + name[i:]
+		}
+	}
+	return longVowels.Replace(name)
+}
+
+var bracketed = regexp.MustCompile(`^[(《]([ぁ-ゖー]+(?:[ ・][ぁ-ゖー]+){0,2}|[ァ-ヶー]+(?:[ ・][ァ-ヶー]+){0,2})[)》、,]`)
+
+// Bracketed returns the kana in brackets at the start of folded text, as in (おち たろう), and
+// their size with the bracket before them and the bracket or comma after.
+func Bracketed(s string) (reading string, size int) {
+	if first := text.First(s); first == '(' || first == '《' {
+		if found := bracketed.FindStringSubmatch(s); found != nil {
+			return found[1], len(found[0])
+		}
+	}
+	return "", 0
 }
 
 // IsRomaji reports whether a word, in any letter case, is made of Japanese syllables.

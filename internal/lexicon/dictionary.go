@@ -26,6 +26,12 @@ type Match struct {
 	Entry
 }
 
+// Entry returns a key's entry, which has no glosses if the dictionary lacks it.
+func (d Dictionary) Entry(key string) Entry {
+	value, _ := d.Table.Get(key)
+	return parseEntry(value)
+}
+
 // Matches cuts the meaningful words of s into the longest phrases that the dictionary has.
 func (d Dictionary) Matches(s string, words []text.Word) (matches []Match) {
 	for len(words) > 0 {

@@ -16,7 +16,7 @@ func BLEU(tokeniser string, tokenise func(string) []string) Metric {
 		row := []float64{float64(len(a)), float64(len(b))}
 		for n := 1; n <= bleuOrder; n++ {
 			grams := wordGrams(a, n)
-			row = append(row, matches(grams, wordGrams(b, n)), float64(len(grams)))
+			row = append(row, float64(len(matches(grams, wordGrams(b, n)))), float64(len(grams)))
 		}
 		return row
 	}

@@ -27,7 +27,7 @@ func chrfStatistics(output, reference string) (row []float64) {
 		if len(b[n]) == 0 {
 			a[n] = nil
 		}
-		row = append(row, float64(len(a[n])), float64(len(b[n])), matches(a[n], b[n]))
+		row = append(row, float64(len(a[n])), float64(len(b[n])), float64(len(matches(a[n], b[n]))))
 	}
 	return row
 }

@@ -79,16 +79,16 @@ func (t Table) Minus(other Table) Interval {
 	return interval(t.Total()-other.Total(), samples)
 }
 
-// matches counts the runs of n items that two sequences share, each no more often than both have it.
-func matches(output, reference []string) (n float64) {
+// matches returns the runs of n items that two sequences share, each no more often than both have it.
+func matches(output, reference []string) (shared []string) {
 	left := make(map[string]int, len(reference))
 	for _, gram := range reference {
 		left[gram]++
 	}
 	for _, gram := range output {
 		if left[gram]--; left[gram] >= 0 {
-			n++
+			shared = append(shared, gram)
 		}
 	}
-	return n
+	return shared
 }

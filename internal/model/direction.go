@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"github.com/ambimt/ambimt/internal/bundle"
-	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/subword"
 )
@@ -48,12 +47,9 @@ func loadDirection(b *bundle.Bundle, loadEncoder func() (*Encoder, error)) (*Dir
 	if err != nil {
 		return nil, err
 	}
-	encoder, err := loadEncoder()
+	encoder, err := encoderOf(b, d.Encoder, loadEncoder)
 	if err != nil {
 		return nil, err
-	}
-	if d.Encoder != encoder.ID {
-		return nil, fault.New(fault.BadModel, "%s was trained on the encoder %q, not %q; put it in a folder with its own encoder.amb", b.Name, d.Encoder, encoder.ID)
 	}
 	if d.Partners, err = decodePartners(partners, len(encoder.Pieces.Pieces), len(pieces)); err != nil {
 		return nil, b.Damaged(err)

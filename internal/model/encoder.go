@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ambimt/ambimt/internal/bundle"
+	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/subword"
 )
@@ -57,6 +58,15 @@ func loadEncoder(b *bundle.Bundle) (*Encoder, error) {
 		}
 	}
 	return e, nil
+}
+
+// encoderOf returns the encoder, if it is the one that a bundle was trained on.
+func encoderOf(b *bundle.Bundle, id string, load func() (*Encoder, error)) (*Encoder, error) {
+	encoder, err := load()
+	if err == nil && encoder.ID != id {
+		return nil, fault.New(fault.BadModel, "%s was trained on the encoder %q, not %q; put it in a folder with its own encoder.amb", b.Name, id, encoder.ID)
+	}
+	return encoder, err
 }
 
 func encoderCheck(pieces *subword.Model, input string) bundle.Check {

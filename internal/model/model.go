@@ -22,6 +22,7 @@ import (
 const (
 	EncoderKind = "encoder"
 	TablesKind  = "tables"
+	NamesKind   = "names"
 )
 
 // Licence covers the built-in weights and tables, and whatever is trained from them.
@@ -40,6 +41,7 @@ const (
 // Model is safe for concurrent use.
 type Model struct {
 	Encoder    func() (*Encoder, error)
+	Names      func() (*Names, error)
 	English    func() (lexicon.English, error)
 	Dictionary [2]func() (lexicon.Dictionary, error) // By source language, like Direction.
 	Direction  [2]func() (*Direction, error)
@@ -59,6 +61,7 @@ func Open(path string) (*Model, error) {
 		}
 	}
 	m.Encoder, m.English = part(m, EncoderKind, loadEncoder), part(m, TablesKind, loadEnglish)
+	m.Names = part(m, NamesKind, func(b *bundle.Bundle) (*Names, error) { return loadNames(b, m.Encoder) })
 	for _, language := range []text.Language{text.Japanese, text.English} {
 		m.Dictionary[language] = part(m, TablesKind, func(b *bundle.Bundle) (lexicon.Dictionary, error) { return loadDictionary(b, language) })
 		m.Direction[language] = part(m, language.Direction(), func(b *bundle.Bundle) (*Direction, error) { return loadDirection(b, m.Encoder) })
@@ -93,7 +96,7 @@ func (m *Model) find(path string) error {
 
 func (m *Model) replace(b *bundle.Bundle, path string) (err error) {
 	switch b.Kind {
-	case EncoderKind, TablesKind, text.Japanese.Direction(), text.English.Direction():
+	case EncoderKind, TablesKind, NamesKind, text.Japanese.Direction(), text.English.Direction():
 	default:
 		return fault.New(fault.BadModel, "%s holds %q, which this ambimt cannot use; upgrade ambimt", path, b.Kind)
 	}

@@ -4,6 +4,7 @@ package morph
 //go:generate go run ./flatten
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -81,6 +82,16 @@ func (a *Analyzer) Analyze(s string) []Token {
 	return tokens
 }
 
+// Entries returns every entry that is written just so, the likeliest first.
+func (a *Analyzer) Entries(surface string) (tokens []Token) {
+	ids := a.Dict.Index.Search(surface)
+	slices.SortStableFunc(ids, func(x, y int) int { return int(a.Dict.Morphs[x].Weight) - int(a.Dict.Morphs[y].Weight) })
+	for _, id := range ids {
+		tokens = append(tokens, a.token(&lattice.Node{ID: id, Class: lattice.KNOWN, Surface: surface}, text.At(0, len(surface))))
+	}
+	return tokens
+}
+
 // chunk returns how much of s to analyse at once. kagome's memory grows with the text, and its
 // time with the square of a run of one script, so both are bounded.
 func (a *Analyzer) chunk(s string) int {
@@ -153,7 +164,10 @@ func (t Token) latin() string {
 	case text.All(origin, text.IsASCII):
 		return origin
 	case t.POS[1] == "固有名詞" && t.Pronunciation != "":
-		return text.Capitalise(kana.Romanise(t.Pronunciation, false))
+		if text.All(t.Base, text.IsKatakana) {
+			return text.Capitalise(kana.Romanise(t.Pronunciation, false))
+		}
+		return kana.WithoutMacrons(kana.Name(t.Pronunciation))
 	case !t.Known() && text.All(t.Base, text.IsKatakana):
 		return text.Capitalise(kana.Romanise(t.Base, false))
 	}

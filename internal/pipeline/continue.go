@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/network/backend/cpu"
 	"github.com/ambimt/ambimt/internal/text"
 )
@@ -25,6 +26,7 @@ func (p *Pipeline) Continue(ctx context.Context, from text.Language, c Continuat
 	}
 	settings.Wanted = 1
 	it := &item{translator: t, Settings: &settings, text: c.Source, from: from, continuation: &c}
+	it.learn(new(names.Memory))
 	it.claims = text.Resolve(it.claim(c.Source))
 	u := &unit{item: it, Span: text.At(0, len(c.Source))}
 	if !u.hasWords(u.claims()) {

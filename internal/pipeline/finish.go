@@ -32,14 +32,21 @@ func (t *translator) finish(j *job, found []search.Hypothesis, last bool) bool {
 			j.translations = append(j.translations, translation)
 		}
 	}
-	for _, a := range j.source.Annotations {
+	j.report()
+	return true
+}
+
+// report gives the unit its annotations, in the item's terms.
+func (j *job) report() {
+	all := append(j.unused, j.source.Annotations...)
+	slices.SortStableFunc(all, func(a, b text.Annotation) int { return a.Start - b.Start })
+	for _, a := range all {
 		if literal, slotted := j.source.Slots[text.First(a.Target)]; slotted {
 			a.Target = literal
 		}
 		a.Span = j.back(a.Span)
 		j.annotations = append(j.annotations, a)
 	}
-	return true
 }
 
 // back carries a span of the source into the item.
@@ -109,6 +116,7 @@ func (t *translator) supply(j *job, translation Translation, missing []text.Anno
 // restore puts the literal text in place of its slots, and mends the quotation marks.
 func (t *translator) restore(j *job, translation *Translation) {
 	t.balanceQuotes(j.source.Text, translation)
+	mendTitles(j.source.Text, j.source.Annotations, translation)
 	var edits []text.Edit
 	for at, r := range translation.Text {
 		literal, slotted := j.source.Slots[r]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/model"
+	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/network/backend/cpu"
 	"github.com/ambimt/ambimt/internal/protect"
 	"github.com/ambimt/ambimt/internal/text"
@@ -72,6 +73,7 @@ type item struct {
 	text    string
 	from    text.Language
 	claims  []text.Annotation
+	memory  *names.Memory
 	root    *unit
 	pending []*unit
 	// continuation is set when the item is a sentence of a stream.
@@ -95,6 +97,9 @@ func (p *Pipeline) Translate(ctx context.Context, items []Item, settings Setting
 	for i, it := range opened {
 		if done += len(items[i].Text); results[i].Err == nil {
 			pending = append(pending, it.pending...)
+			if settings.Memory != nil {
+				it.learn(settings.Memory)
+			}
 		}
 	}
 	report := func(bytes int) {
@@ -195,6 +200,9 @@ func (p *Pipeline) open(ctx context.Context, in Item, settings *Settings) (*item
 	if it.translator, err = p.translators[it.from](); err != nil {
 		return nil, err
 	}
+	if settings.Memory == nil {
+		it.learn(new(names.Memory))
+	}
 	var lines []text.Span
 	it.claims = slices.Clone(in.Pins)
 	at := 0
@@ -216,6 +224,13 @@ func (p *Pipeline) open(ctx context.Context, in Item, settings *Settings) (*item
 		}
 	}
 	return it, nil
+}
+
+// learn adds the item's readings to a memory, which its names are then spelled by.
+func (it *item) learn(memory *names.Memory) {
+	if it.memory = memory; it.translator != nil && it.findsNames() {
+		it.names.Learn(memory, text.Folded(it.text))
+	}
 }
 
 // claim finds the literal text and the glossary's terms in a line.

@@ -113,12 +113,18 @@ func (r *Reader) Read(sentence string, claims []text.Annotation, firstSlot int, 
 	folded, toFolded := text.Fold(slotted)
 	s.Text, s.Map = folded, toSlotted.Then(toFolded)
 	if repair {
-		claimed := make([]text.Span, len(claims))
-		for i := range claims {
-			claimed[i] = s.Map.Forward(claims[i].Span)
+		first := normalize.Readings
+		if r.Language == text.English {
+			first = func(s string, claimed []text.Span) []text.Edit { return normalize.Capitals(s, claimed, r.isOrdinary) }
 		}
-		repaired, toRepaired := text.Rewrite(s.Text, normalize.Stretches(s.Text, claimed))
-		s.Text, s.Map = repaired, s.Map.Then(toRepaired)
+		for _, find := range []func(string, []text.Span) []text.Edit{first, normalize.Stretches} {
+			claimed := make([]text.Span, len(claims))
+			for i := range claims {
+				claimed[i] = s.Map.Forward(claims[i].Span)
+			}
+			repaired, toRepaired := text.Rewrite(s.Text, find(s.Text, claimed))
+			s.Text, s.Map = repaired, s.Map.Then(toRepaired)
+		}
 	}
 	for i := range claims {
 		s.Annotations[i].Span = s.Map.Forward(claims[i].Span)
@@ -126,6 +132,17 @@ func (r *Reader) Read(sentence string, claims []text.Annotation, firstSlot int, 
 	s.Words, s.Tokens = r.Words(r.Language, s.Text)
 	s.Pieces = r.Encoder.Pieces.Encode(s.Text)
 	return s
+}
+
+// isOrdinary reports whether lower-case English is a word of the dictionary, and whether it is a function word.
+func (r *Reader) isOrdinary(lower string) (ordinary, function bool) {
+	words := r.English.Words(lower)
+	if len(words) != 1 {
+		return false, false
+	}
+	entry, function := r.Dictionary.Entry(words[0].Base), words[0].Class == text.Function
+	forms, _ := r.English.Forms.Get(words[0].Base)
+	return function || forms != "" && (entry.Frequent || entry.Glosses != nil), function
 }
 
 // Numbers annotates the numbers of a source.

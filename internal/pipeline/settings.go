@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"github.com/ambimt/ambimt/internal/glossary"
+	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/text"
 )
@@ -31,10 +32,15 @@ type Settings struct {
 	Beam, Wanted int
 	Without      map[Feature]bool
 	Style        network.Tag
-	Glossaries   []*glossary.Glossary // The first has the last word.
-	Patterns     []*regexp.Regexp
+	NameStyle    names.Style
+	// Memory, unless nil, is shared by all items, as the parts of one document.
+	Memory     *names.Memory
+	Glossaries []*glossary.Glossary // The first has the last word.
+	Patterns   []*regexp.Regexp
 	// Progress, unless nil, is told of each further run of bytes that is done.
 	Progress func(bytes int)
+
+	annotateOnly bool
 }
 
 // Item is a text to translate, with the caller's own annotations on it.

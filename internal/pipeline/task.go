@@ -14,18 +14,18 @@ import (
 
 // tuning is a direction's search settings, chosen on development sets. ratio is the usual
 // number of output pieces for each source piece.
-type tuning struct{ lengthReward, coverage, margin, ratio float32 }
+type tuning struct{ lengthReward, coverage, repetition, margin, ratio float32 }
 
-var tunings = [2]tuning{text.Japanese: {0.8, 0.4, 5, 1.1}, text.English: {0.8, 0.4, 5, 1.2}}
+var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 5, 1.1}, text.English: {0.8, 0.4, 1, 5, 1.2}}
 
 func init() { // TUNING
-	if f := strings.Fields(os.Getenv("TUNING")); len(f) == 4 {
-		var v [4]float32
+	if f := strings.Fields(os.Getenv("TUNING")); len(f) == 5 {
+		var v [5]float32
 		for i := range f {
 			x, _ := strconv.ParseFloat(f[i], 32)
 			v[i] = float32(x)
 		}
-		tunings[0] = tuning{v[0], v[1], v[2], v[3]}
+		tunings[0] = tuning{v[0], v[1], v[2], v[3], v[4]}
 		tunings[1] = tunings[0]
 	}
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/ambimt/ambimt/internal/bundle"
 	"github.com/ambimt/ambimt/internal/fault"
+	"github.com/ambimt/ambimt/internal/head"
 	"github.com/ambimt/ambimt/internal/model"
+	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/network/backend/cpu"
 	"github.com/ambimt/ambimt/internal/search"
@@ -23,6 +25,8 @@ type translator struct {
 	*Reader
 	direction *model.Direction
 	roles     []search.Role
+	names     names.Names
+	nameHead  *head.Head
 }
 
 func newTranslator(m *model.Model, from text.Language, isa kernels.ISA, parallel bool) (t *translator, err error) {
@@ -37,8 +41,15 @@ func newTranslator(m *model.Model, from text.Language, isa kernels.ISA, parallel
 	if t.Reader, err = NewReader(m, from, t.direction.Vocabulary); err != nil {
 		return nil, err
 	}
-	for _, piece := range t.Vocabulary.Pieces {
-		t.roles = append(t.roles, roleOf(piece))
+	if from == text.Japanese {
+		tables, err := m.Names()
+		if err != nil {
+			return nil, err
+		}
+		t.names, t.nameHead = t.Names(tables), tables.Head
+	}
+	for id, piece := range t.Vocabulary.Pieces {
+		t.roles = append(t.roles, roleOf(id, piece))
 	}
 	for _, check := range t.direction.Checks {
 		if got := t.check(cpu.NewWorker(isa), check.Input); got != check {
@@ -48,7 +59,8 @@ func newTranslator(m *model.Model, from text.Language, isa kernels.ISA, parallel
 	return t, nil
 }
 
-func roleOf(piece string) search.Role {
+func roleOf(id int, piece string) search.Role {
+	const common = 64 // The vocabulary starts with its most used pieces.
 	bare, opens := strings.CutPrefix(piece, subword.Space)
 	switch {
 	case text.IsSlot(text.First(bare)):
@@ -59,6 +71,8 @@ func roleOf(piece string) search.Role {
 		return search.Punctuation
 	case !opens && text.IsLatin(text.First(bare)):
 		return search.Continuation
+	case id < common || text.All(bare, text.IsHiragana):
+		return search.CommonWord
 	}
 	return search.WordStart
 }
@@ -70,13 +84,18 @@ func (t *translator) check(w *cpu.Worker, input string) bundle.Check {
 	pieces := t.Encoder.Pieces.Encode(input)
 	in := t.Input(&Source{Pieces: pieces[:min(longest, len(pieces))]})
 	in.Shortlist = []int32{}
-	stepper := w.Start(t.direction.Translator, []*network.Input{in}, w.Encode(t.Encoder.Encoder, [][]int32{in.IDs}))
+	return bundle.Check{Input: input, Output: Greedy(w, t.Encoder, t.direction, in, longest)}
+}
+
+// Greedy returns the network's own output for an input: its likeliest piece at each step.
+func Greedy(w *cpu.Worker, encoder *model.Encoder, d *model.Direction, in *network.Input, longest int) string {
+	stepper := w.Start(d.Translator, []*network.Input{in}, w.Encode(encoder.Encoder, [][]int32{in.IDs}))
 	found, _ := search.Run(context.Background(), stepper, []search.Task{{MaxLength: longest}}, search.Settings{Beam: 1, Wanted: 1})
 	var output strings.Builder
 	for _, piece := range found[0][0].Pieces {
-		output.WriteString(t.Vocabulary.Text(piece))
+		output.WriteString(d.Vocabulary.Text(piece))
 	}
-	return bundle.Check{Input: input, Output: output.String()}
+	return output.String()
 }
 
 // Check returns a check for a direction's bundle.
@@ -102,6 +121,8 @@ type job struct {
 	input  *network.Input
 	states kernels.Matrix
 	task   search.Task
+	// unused are names that are reported, but that the model is not told of.
+	unused []text.Annotation
 }
 
 // translate finishes a batch of units of one call. It returns the parts of those that had to be cut.
@@ -115,9 +136,25 @@ func (t *translator) translate(ctx context.Context, w *cpu.Worker, units []*unit
 		}
 	}
 	for i, states := range w.Encode(t.Encoder.Encoder, ids) {
-		jobs[i].states = states
-		t.annotate(jobs[i])
+		if jobs[i].states = states; jobs[i].item.findsNames() {
+			t.annotateNames(w.Unit(), jobs[i])
+		} else if !jobs[i].item.Without[WithNames] {
+			jobs[i].source.Annotate(t.englishNames(jobs[i].source))
+		}
 	}
+	jobs = slices.DeleteFunc(jobs, func(j *job) bool {
+		// A name by itself needs no model, which could only add to it.
+		if s := j.source; len(s.Annotations) == 1 && s.Annotations[0].Kind == text.Person && s.Annotations[0].Len() == len(s.Text) {
+			j.translations = copied(j.Span, s.Annotations[0].Target)
+		} else if j.item.annotateOnly {
+			j.translations = copied(j.Span, j.text())
+		} else {
+			t.annotate(j)
+			return false
+		}
+		j.report()
+		return true
+	})
 	// Most annotations are met by the hint alone. Only the sentences that miss one are searched again, under constraints.
 	for _, constrained := range []bool{false, true} {
 		found, err := t.search(ctx, w, jobs, constrained)
@@ -207,7 +244,7 @@ func (t *translator) search(ctx context.Context, w *cpu.Worker, jobs []*job, con
 		inputs[i], states[i], tasks[i] = j.input, j.states, j.task
 	}
 	call, tuned := jobs[0].item.Settings, tunings[t.Language]
-	settings := search.Settings{Beam: call.Beam, Wanted: call.Wanted, LengthReward: tuned.lengthReward, Coverage: tuned.coverage, Margin: tuned.margin,
+	settings := search.Settings{Beam: call.Beam, Wanted: call.Wanted, LengthReward: tuned.lengthReward, Coverage: tuned.coverage, Repetition: tuned.repetition, Margin: tuned.margin,
 		Role: func(piece int32) search.Role { return t.roles[piece] }}
 	if call.Wanted > 1 {
 		settings.Margin = -kernels.Never

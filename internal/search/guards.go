@@ -27,12 +27,37 @@ func (b *beam) allows(n *node, piece int32) bool {
 	return !n.loops(piece, b.Repeats)
 }
 
+// penalty discourages saying a thing twice, which a small model does when it loses its place.
+func (b *beam) penalty(n *node, piece int32) float32 {
+	if b.Role == nil || b.Role(piece) > CommonWord || b.Repeats > 1 {
+		return 0
+	}
+	longest := 0
+	for earlier := n; earlier.parent != nil; earlier = earlier.parent {
+		if earlier.piece == piece {
+			longest = max(longest, 1+shared(n, earlier.parent))
+		}
+	}
+	if b.Role(piece) == CommonWord {
+		longest = max(0, longest-2)
+	}
+	return float32(b.Repetition * float32(min(longest, 3)))
+}
+
+// shared counts the last pieces that two nodes have in common. b is the shorter.
+func shared(a, b *node) (n int) {
+	for ; b.parent != nil && a.piece == b.piece; a, b = a.parent, b.parent {
+		n++
+	}
+	return n
+}
+
 // digitRepeats allows for numbers such as 1,000,000,000.
 const digitRepeats = 4
 
 // joins returns the role of a piece that would run on from this one.
 func (b *beam) joins(piece int32) Role {
-	if role := b.Role(piece); role != WordStart {
+	if role := b.Role(piece); role != WordStart && role != CommonWord {
 		return role
 	}
 	return Continuation
@@ -56,15 +81,11 @@ func (n *node) loops(piece int32, repeats int) bool {
 		if earlier.piece != piece {
 			continue
 		}
-		matched := 1
-		for a, b := n, earlier.parent; b.parent != nil && a.piece == b.piece; a, b = a.parent, b.parent {
-			matched++
-		}
 		allowed := max(repeats, 1)
 		if period <= shortRun {
 			allowed = max(repeats, 2)
 		}
-		if matched >= allowed*period {
+		if 1+shared(n, earlier.parent) >= allowed*period {
 			return true
 		}
 	}

@@ -24,6 +24,9 @@ type Settings struct {
 	LengthReward float32
 	// Coverage weighs the logarithm of the attention that each source word has had.
 	Coverage float32
+	// Repetition is the cost of opening a word that says again what the output has said, for each
+	// piece of the repeated run, up to three.
+	Repetition float32
 	// Margin drops hypotheses whose log-probability is this far under the best one's.
 	Margin float32
 	// Role says what a piece is to the guards. Nil turns them off.
@@ -36,6 +39,7 @@ type Role uint8
 // The roles.
 const (
 	WordStart    Role = iota // Letters that open a word, or any Japanese.
+	CommonWord               // A WordStart that any sentence may have several times.
 	Continuation             // Letters that go on with one.
 	Digits
 	Punctuation
@@ -136,13 +140,13 @@ func Run(ctx context.Context, stepper network.Stepper, tasks []Task, settings Se
 func (b *beam) expand(stepper network.Stepper, first int, candidates []node) []node {
 	for i, n := range b.live {
 		row, start := first+i, len(candidates)
-		offer := func(piece int32, logProb float32) {
+		offer := func(piece int32, logProb, penalty float32) {
 			if !slices.ContainsFunc(candidates[start:], func(c node) bool { return c.piece == piece }) {
-				candidates = append(candidates, node{parent: n, piece: piece, logProb: logProb, total: n.total + logProb,
+				candidates = append(candidates, node{parent: n, piece: piece, logProb: logProb, total: n.total + logProb - penalty,
 					length: n.length + 1, row: row, progress: b.after(n.progress, piece)})
 			}
 		}
-		force := func(piece int32) { offer(piece, max(stepper.LogProb(row, piece), leastLogProb)) }
+		force := func(piece int32) { offer(piece, max(stepper.LogProb(row, piece), leastLogProb), 0) }
 		if n.length < len(b.Prefix) {
 			force(b.Prefix[n.length])
 			continue
@@ -150,7 +154,7 @@ func (b *beam) expand(stepper network.Stepper, first int, candidates []node) []n
 		if n.length < b.MaxLength {
 			for _, choice := range stepper.Best(row) {
 				if b.allows(n, choice.Piece) {
-					offer(choice.Piece, choice.LogProb)
+					offer(choice.Piece, choice.LogProb, b.penalty(n, choice.Piece))
 				}
 			}
 			b.wanted(n.progress, force)

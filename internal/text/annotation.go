@@ -40,6 +40,10 @@ type Annotation struct {
 	// Firm means that Target, or one of Forms, must appear in the translation.
 	Firm  bool     `json:"firm"`
 	Forms []string `json:"-"`
+	// Gender is "male" or "female" for a person whose gender the caller gave.
+	Gender string `json:"-"`
+	// Listed means that the caller gave the wording, which outranks every kind but a pin.
+	Listed bool `json:"-"`
 	// Inflects means that Target is a dictionary form, to be fitted to the sentence.
 	Inflects bool `json:"-"`
 }
@@ -58,7 +62,7 @@ func Resolve(annotations []Annotation) []Annotation {
 		end = max(end, a.End)
 	}
 	slices.SortStableFunc(annotations, func(a, b Annotation) int {
-		return cmp.Or(slices.Index(precedence, a.Kind)-slices.Index(precedence, b.Kind), b.Len()-a.Len())
+		return cmp.Or(a.rank()-b.rank(), b.Len()-a.Len())
 	})
 	taken, kept := make([]bool, end), annotations[:0]
 	for _, a := range annotations {
@@ -71,6 +75,13 @@ func Resolve(annotations []Annotation) []Annotation {
 	}
 	slices.SortFunc(kept, func(a, b Annotation) int { return a.Start - b.Start })
 	return kept
+}
+
+func (a Annotation) rank() int {
+	if a.Listed {
+		return slices.Index(precedence, Term)
+	}
+	return slices.Index(precedence, a.Kind)
 }
 
 // Wordings lists all that would satisfy the annotation, Target first.

@@ -3,7 +3,6 @@ package train
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -83,13 +82,12 @@ func usualSpelling(r lexicon.Record) string {
 	return r.Word
 }
 
-// enamdict spells long vowels kana by kana. Where a word ends inside the pair (Inoue, Matsuura) both stay.
-var longVowels = strings.NewReplacer("oue", "oue", "ouchi", "ouchi", "oura", "oura", "uura", "uura", "ooka", "ooka", "ou", "o", "oo", "o", "uu", "u", "Ou", "O", "Oo", "O", "ō", "o", "ū", "u", "Ō", "O")
 var latinWord = regexp.MustCompile(`[A-Za-zōūŌ]+`)
 
-func shortVowels(name string) string {
+// shortVowels respells the Japanese words of a name as the corpora do.
+func shortVowels(name, written string) string {
 	return latinWord.ReplaceAllStringFunc(name, func(word string) string {
-		if short := longVowels.Replace(word); kana.IsRomaji(short) && word != "House" && word != "Route" {
+		if short := kana.WithoutMacrons(kana.WithMacrons(word, written)); kana.IsRomaji(short) && word != "House" && word != "Route" {
 			return short
 		}
 		return word
@@ -101,11 +99,7 @@ func shortVowels(name string) string {
 func (l listings) addNames(enamdict []lexicon.Record, katakanaLatin [][]string) {
 	known := len(l[text.Japanese])
 	names := listings{make(map[string][]string, known), {}}
-	count := func(row []string) int {
-		n, _ := strconv.Atoi(row[2])
-		return n
-	}
-	slices.SortStableFunc(katakanaLatin, func(a, b []string) int { return count(b) - count(a) })
+	slices.SortStableFunc(katakanaLatin, func(a, b []string) int { return rowCount(b) - rowCount(a) })
 	foreign := func(katakana, latin string) {
 		if utf8.RuneCountInString(katakana) > 1 && len(names[text.Japanese][katakana]) < 2 {
 			names.add(text.Japanese, katakana, latin)
@@ -129,7 +123,7 @@ func (l listings) addNames(enamdict []lexicon.Record, katakanaLatin [][]string) 
 			foreign(r.Word, sense.Glosses[0])
 		case !strings.ContainsFunc(r.Word, text.IsKanji):
 		case size > 2 && sense.Has("h", "o", "c") || size > 2 && size < 6 && readings[r.Word] == 1 && sense.Has("p") && !sense.Has("s", "u"):
-			names.add(text.Japanese, r.Word, shortVowels(sense.Glosses[0]))
+			names.add(text.Japanese, r.Word, shortVowels(sense.Glosses[0], r.Word))
 		}
 	}
 	for language, own := range names {

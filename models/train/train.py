@@ -6,11 +6,12 @@ so a run can be stopped (SIGTERM saves it) and extended at any time.
 """
 
 import argparse
+import itertools
 import json
 import os
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -40,8 +41,9 @@ def arguments() -> argparse.Namespace:
     add("--decoder", type=int, default=3)
     add("--dev", type=Path, help="pairs to report the loss on")
     add("--ambimt", default=str(Path(__file__).parents[2] / "dist/bin/ambimt"))
-    add("--shards", type=Path, nargs="+", help="saved output of `ambimt train feed`, in place of a live feeder")
-    add("--tune-encoder", action="store_true")
+    encoder = "stream its states from the int8 kernels, run it here frozen, or train it too"
+    add("--encoder", choices=["stream", "frozen", "tune"], default="frozen" if gpu else "stream", help=encoder)
+    add("--feeders", type=int, default=max(1, len(os.sched_getaffinity(0)) - 2) if gpu else 1, help="for each worker")
     add("--device", type=torch.device, default="cuda" if gpu else "cpu")
     add("--workers", type=int, default=1 if gpu else len(os.sched_getaffinity(0)))
     add("--rows", type=int, default=192 if gpu else 8, help="rows of a batch")
@@ -51,9 +53,9 @@ def arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def replace(path: Path, write: Any) -> None:
+def replace(path: Path, write: Callable[[Any, Path], object], value: object) -> None:
     partial = path.with_name(path.name + ".partial")
-    write(partial)
+    write(value, partial)
     partial.replace(path)
 
 
@@ -62,10 +64,12 @@ class Run:
 
     def __init__(self, options: argparse.Namespace) -> None:
         self.options, self.folder = options, options.work / options.direction
-        encoder = Encoder(load_file(options.work / "encoder.safetensors")) if options.tune_encoder else None
+        encoder = None
+        if options.encoder != "stream":
+            encoder = Encoder(load_file(options.work / "encoder.safetensors")).requires_grad_(options.encoder == "tune")
         translator = starting_model(self.folder, options.bridge, options.decoder)
         self.objective = Objective(translator, encoder, options.dropout).to(options.device).share_memory()
-        self.weights = dict(self.objective.named_parameters())
+        self.weights = {name: w for name, w in self.objective.named_parameters() if w.requires_grad}
         self.average = {name: w.detach().clone().share_memory_() for name, w in self.weights.items()}
         self.grads = [{n: torch.zeros_like(w).share_memory_() for n, w in self.weights.items()} for _ in range(options.workers)]
         self.sampling = (torch.tensor(read_vocabulary(self.folder)["counts"], device=options.device) + 3) ** 0.75
@@ -87,9 +91,9 @@ class Worker:
     def __init__(self, run: Run, rank: int) -> None:
         self.run, self.rank, self.options = run, rank, run.options
         self.objective = torch.compile(run.objective, dynamic=False) if self.options.compile else run.objective
-        # The table's update costs about what eight matrices' do.
-        by_size = sorted(run.weights, key=lambda name: -run.weights[name].numel())
-        self.own = [name for i, name in enumerate(by_size) if (self.options.workers > 1 and 0 < i < 5 and 1 or i % self.options.workers) == rank]
+        # The table is the first worker's. Its update costs about what the next four's do, so those are the last one's.
+        by_size, workers = sorted(run.weights, key=lambda name: -run.weights[name].numel()), self.options.workers
+        self.own = [name for i, name in enumerate(by_size) if (workers - 1 if 0 < i < 5 else i % workers) == rank]
         self.path = run.folder / f"optimiser-{rank}-of-{self.options.workers}.pt"
         saved = torch.load(self.path, self.options.device) if self.path.exists() else {}
         self.states = saved["states"] if saved.get("names") == list(run.weights) else {name: {} for name in self.own}
@@ -102,15 +106,14 @@ class Worker:
 
     def feed(self, *more: object) -> Iterator[rows.Batch]:
         o = self.options
-        return rows.feed(o.ambimt, [o.work, o.direction, f"--states={not o.tune_encoder}", *more], o.rows)
+        return rows.feed(o.ambimt, [o.work, o.direction, f"--states={o.encoder == 'stream'}", *more], o.rows)
 
     def batches(self) -> Iterator[rows.Batch]:
+        """Takes turns among this worker's feeders, each of which has its own share of the pairs."""
         o = self.options
-        while o.shards:
-            for i in torch.randperm(len(o.shards)).tolist():
-                with o.shards[i].open("rb") as shard:
-                    yield from (batch for batch in rows.read(shard, o.rows) if len(batch.states) == o.rows)
-        yield from self.feed("--seed", self.seed, "--shard", self.rank, "--shards", o.workers, "--skip", self.skip)
+        shares = range(self.rank * o.feeders, (self.rank + 1) * o.feeders)
+        common = ("--seed", self.seed, "--shards", o.workers * o.feeders, "--skip", self.skip)
+        return map(next, itertools.cycle([self.feed("--shard", share, *common) for share in shares]))
 
     def learn(self, batch: rows.Batch) -> None:
         weights, grads = self.run.weights, self.run.grads[self.rank]
@@ -158,18 +161,18 @@ class Worker:
     def save(self, step: int) -> None:
         run = self.run
         own = {"names": list(run.weights), "states": self.states, "seed": self.seed, "used": int(run.tallies[self.rank, 2])}
-        replace(self.path, lambda path: torch.save(own, path))
+        replace(self.path, torch.save, own)
         if self.rank > 0:
             return
         files = {run.folder / "weights.safetensors": ("translator.", run.weights), run.folder / "average.safetensors": ("translator.", run.average)}
-        if self.options.tune_encoder:
+        if self.options.encoder == "tune":
             files[self.options.work / "encoder.safetensors"] = ("encoder.", run.weights)
         for target, (prefix, weights) in files.items():
             tensors = {name.removeprefix(prefix): w.detach().cpu() for name, w in weights.items() if name.startswith(prefix)}
-            replace(target, lambda path, tensors=tensors: save_file(tensors, path))
+            replace(target, save_file, tensors)
         done = {"steps": step, "pieces": int(run.tallies[:, 0].sum()), "minutes": round(run.elapsed.value, 1)}
         record = run.record | {key: round(run.record[key] + value, 1) for key, value in done.items()}
-        replace(run.folder / "weights.json", lambda path: path.write_text(json.dumps(record)))
+        replace(run.folder / "weights.json", lambda text, path: path.write_text(text), json.dumps(record))
 
     def train(self) -> None:
         run, o = self.run, self.options

@@ -5,7 +5,7 @@
 'I like cats.'
 """
 
-from ._calls import Cancel, Options, Pin, Term, open_handles, version
+from ._calls import Cancel, Name, Options, Pin, Term, open_handles, version
 from ._engine import Engine, Stream
 from ._errors import (
     AmbimtError,
@@ -21,7 +21,7 @@ from ._errors import (
     TooLargeError,
     UnsupportedError,
 )
-from ._results import Alternative, Annotation, Candidate, Piece, Result, Sentence, Token
+from ._results import Alternative, Annotation, Candidate, Piece, Problem, Result, Sentence, Token
 
 __all__ = [
     "Alternative",
@@ -38,9 +38,11 @@ __all__ = [
     "InternalError",
     "InvalidArgumentError",
     "InvalidTextError",
+    "Name",
     "Options",
     "Piece",
     "Pin",
+    "Problem",
     "Result",
     "Sentence",
     "Stream",

@@ -37,6 +37,12 @@ class Term(TypedDict):
     exact: NotRequired[bool]
 
 
+class Name(TypedDict):
+    source: str
+    target: str
+    gender: NotRequired[Literal["male", "female"]]
+
+
 class Pin(TypedDict):
     start: int
     end: int
@@ -55,6 +61,13 @@ class Options(TypedDict, total=False):
     without: Sequence[str]
     terms: Mapping[str, str] | Sequence[Term]
     pins: Sequence[Pin]
+    names: Mapping[str, str] | Sequence[Name]
+    name_order: Literal["given-first", "surname-first"]
+    macrons: bool
+    all_names: bool
+    stand_ins: Mapping[str, str] | Sequence[Name]
+    plans: Sequence[Mapping[str, Any] | None]
+    scores: Sequence[float]
     protect: Sequence[str]
     format: Literal["text", "html", "srt", "vtt"]
     width: int
@@ -105,8 +118,9 @@ def encode(text: object) -> bytes:
 
 def options_json(options: Mapping[str, Any]) -> bytes:
     own = {key: value for key, value in options.items() if key not in ("timeout", "cancel", "progress")}
-    if isinstance(own.get("terms"), Mapping):
-        own["terms"] = [{"source": source, "target": target} for source, target in own["terms"].items()]
+    for key in ("terms", "names", "stand_ins"):
+        if isinstance(own.get(key), Mapping):
+            own[key] = [{"source": source, "target": target} for source, target in own[key].items()]
     return json.dumps(own | {"offsets": "codepoints"}).encode()
 
 

@@ -93,6 +93,16 @@ class Engine(Handle):
         """Cuts text into sentences and tokens."""
         return _Method(self, "ambimt_tokenize")
 
+    @property
+    def names(self) -> _Method:
+        """Finds names. A result's `text` has stand-ins for another translator, and its `plan` undoes them."""
+        return _Method(self, "ambimt_substitute_names")
+
+    @property
+    def restore(self) -> _Method:
+        """Swaps the stand-ins of translations back, by `plans`."""
+        return _Method(self, "ambimt_restore")
+
     def stream(self, **options: Unpack[Options]) -> Stream:
         return Stream(self, options)
 

@@ -60,6 +60,8 @@ _PARAMETERS: dict[str, list[Any]] = {
     "cancel_free": [_HANDLE],
     "translate": _BATCH,
     "tokenize": _BATCH,
+    "substitute_names": _BATCH,
+    "restore": _BATCH,
     "stream_open": [_HANDLE, c_char_p, _OUT, _ERROR],
     "stream_push": [_HANDLE, c_char_p, c_size_t, POINTER(Call), _ERROR],
     "stream_flush": [_HANDLE, POINTER(Call), _ERROR],

@@ -63,6 +63,15 @@ class Piece:
     id: int
 
 
+@dataclass(slots=True)
+class Problem:
+    """A stand-in that the translator "lost" or "doubled"."""
+
+    kind: str
+    source: str
+    target: str
+
+
 _COLOURS = {"gloss": "#e8e8e8", "sense": "#d5ecd0", "number": "#ffe9b8", "literal": "#e4d9f5", "mark": "#e4d9f5"}
 
 
@@ -78,6 +87,9 @@ class Result:
     nbest: list[Candidate] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
+    plan: dict[str, Any] | None = None
+    """Plain JSON, for `restore`."""
+    problems: list[Problem] = field(default_factory=list)
     tentative: str = ""
     read: int = 0
     error: AmbimtError | None = None
@@ -106,6 +118,7 @@ _LISTS = {
     "nbest": Candidate,
     "tokens": Token,
     "pieces": Piece,
+    "problems": Problem,
 }
 
 

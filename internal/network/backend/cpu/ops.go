@@ -91,7 +91,7 @@ func (o *ops) Gather(a, b matrix, rows []int32) matrix {
 
 func transposed(in *arena, keys matrix) []float32 {
 	to := in.floats(keys.Cols * kernels.Padded(keys.Rows))
-	kernels.TransposeKeys(to, keys)
+	kernels.Transpose(to, keys)
 	return to
 }
 

@@ -1,0 +1,125 @@
+package pipeline
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ambimt/ambimt/internal/model"
+	"github.com/ambimt/ambimt/internal/names"
+	"github.com/ambimt/ambimt/internal/text"
+	"github.com/ambimt/ambimt/kernels"
+)
+
+// Names pairs the names' tables with the reader's dictionaries.
+func (r *Reader) Names(tables *model.Names) names.Names {
+	return names.Names{Readings: tables.Readings, Letters: tables.Letters, Dictionary: r.Dictionary, Analyzer: r.Japanese}
+}
+
+// Analysis is the source as the heads read it.
+func (s *Source) Analysis(states kernels.Matrix) names.Analysis {
+	return names.Analysis{Text: s.Text, Tokens: s.Tokens, Pieces: s.Pieces, States: states}
+}
+
+// A name that is doubted more than this is left to the dictionary's suggestions.
+const leastFirmName = 0.6
+
+// findsNames reports whether an item's names are to be found.
+func (it *item) findsNames() bool { return it.from == text.Japanese && !it.Without[WithNames] }
+
+// annotateNames adds a job's firm names to its source, and keeps the rest for the result.
+func (t *translator) annotateNames(u *kernels.Unit, j *job) {
+	s, analysis := j.source, j.source.Analysis(j.states)
+	var firm []text.Annotation
+	for _, name := range t.names.Find(u, t.nameHead, analysis) {
+		if slices.ContainsFunc(s.Annotations, func(a text.Annotation) bool { return a.Kind != text.Number && a.Overlaps(name.Span) }) {
+			continue // The caller has had the last word.
+		}
+		name = t.names.Spell(analysis, name, j.item.NameStyle, j.item.memory)
+		_, slotted := t.slotKind(name)
+		if name.Firm = name.Firm && name.Confidence >= leastFirmName && !slotted; !name.Firm {
+			j.unused = append(j.unused, name)
+			continue
+		}
+		// A number inside a name, as in ルイ14世, is part of its spelling.
+		s.Annotations = slices.DeleteFunc(s.Annotations, func(a text.Annotation) bool { return name.Contains(a.Span) })
+		firm = append(firm, name)
+	}
+	s.Annotate(firm)
+}
+
+// englishNames finds runs of two or more capitalised words that are not ordinary ones. A run is
+// written in katakana if the dictionary has all of it, and otherwise stays as it is.
+func (t *translator) englishNames(s *Source) (found []text.Annotation) {
+	isName := func(w text.Word) bool {
+		written := w.Of(s.Text)
+		if lower := strings.ToLower(written); len(written) > 1 && written != lower && written == text.Capitalise(lower) {
+			ordinary, _ := t.isOrdinary(lower)
+			return !ordinary
+		}
+		return false
+	}
+	for i := 0; i < len(s.Words); i++ {
+		end := i
+		for end < len(s.Words) && isName(s.Words[end]) && (end == i || s.Words[end-1].End+1 == s.Words[end].Start) {
+			end++
+		}
+		if end-i < 2 {
+			continue
+		}
+		name := text.Annotation{Kind: text.Person, Span: s.Words[i].Join(s.Words[end-1].Span), Confidence: leastFirmName, Firm: true}
+		var parts []string
+		for _, word := range s.Words[i:end] {
+			if glosses := t.Dictionary.Entry(word.Of(s.Text)).Glosses; glosses != nil && text.All(glosses[0].Text, text.IsKatakana) {
+				parts = append(parts, glosses[0].Text)
+			}
+		}
+		if name.Target = strings.Join(parts, "・"); len(parts) < end-i {
+			name.Target = name.Of(s.Text)
+		}
+		// A phrase that the dictionary has whole, such as Hong Kong, is its business.
+		if matches := t.Dictionary.Matches(s.Text, s.Words[i:end]); len(matches) == end-i {
+			found = append(found, name)
+		}
+		i = end - 1
+	}
+	return found
+}
+
+var title = regexp.MustCompile(`\b(?:Mr|Mrs|Ms|Miss)\.? $`)
+
+// mendTitles keeps the model from guessing a gender: さん says nothing of it. A title stays only for
+// a name whose gender the caller gave, and then is the right one.
+func mendTitles(source string, annotations []text.Annotation, translation *Translation) {
+	for _, a := range annotations {
+		for from := 0; a.Kind == text.Person && !strings.HasPrefix(source[a.End:], "夫"); {
+			span, found := text.FindWord(translation.Text[from:], a.Target)
+			if !found {
+				break
+			}
+			span = span.Shift(from)
+			before := translation.Text[max(0, span.Start-len("Mrs. ")-1):span.Start]
+			if from = span.End; title.MatchString(before) && !strings.HasPrefix(source[max(0, a.Start-len("スター")):], "スター") {
+				old, with := title.FindString(before), map[string]string{"male": "Mr. ", "female": "Ms. "}[a.Gender]
+				translation.edit(text.Edit{Span: text.At(span.Start-len(old), span.Start), With: with})
+				from += len(with) - len(old)
+			}
+		}
+	}
+}
+
+// FindNames returns each item's names and literal text, and translates nothing.
+func (p *Pipeline) FindNames(ctx context.Context, items []Item, settings Settings) ([]Result, error) {
+	settings.From, settings.annotateOnly = new(text.Japanese), true
+	return p.Translate(ctx, items, settings)
+}
+
+// Speller returns the tables that spell names.
+func (p *Pipeline) Speller() (names.Names, error) {
+	t, err := p.translators[text.Japanese]()
+	if err != nil {
+		return names.Names{}, err
+	}
+	return t.names, nil
+}
