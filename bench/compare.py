@@ -48,7 +48,9 @@ def start_up(sentence: str) -> str:
     runs = []
     for _ in range(5):
         start = time.perf_counter()
-        process = subprocess.Popen([ROOT / "dist/bin/ambimt", "translate"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        process = subprocess.Popen(
+            [ROOT / "dist/bin/ambimt", "translate"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         assert process.stdin and process.stdout
         process.stdin.write(sentence.encode() + b"\n")
         process.stdin.flush()
@@ -68,17 +70,23 @@ def bindings(sentence: str, calls: int = 300) -> str:
     times: dict[str, list[float]] = {"C": [], "Python": [], "Node": []}
     with ambimt.Engine(threads=1) as engine:
         for _ in range(ROUNDS):
-            times["Python"].append(statistics.median(milliseconds(partial(engine.translate, sentence)) for _ in range(calls)))
+            times["Python"].append(
+                statistics.median(milliseconds(partial(engine.translate, sentence)) for _ in range(calls))
+            )
             for name, command in hosts.items():
                 printed = subprocess.run([*command, sentence, str(calls)], check=True, capture_output=True).stdout
                 times[name].append(statistics.median(map(float, printed.split())))
     best = {name: min(own) for name, own in times.items()}
-    return "One call: " + ", ".join(f"{name} {ms:.2f} ms ({ms / best['C'] - 1:+.1%})" for name, ms in best.items()) + "."
+    return (
+        "One call: " + ", ".join(f"{name} {ms:.2f} ms ({ms / best['C'] - 1:+.1%})" for name, ms in best.items()) + "."
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sentences", type=Path, default=ROOT / "bench/sentences.txt", help="Japanese, one on each line")
+    parser.add_argument(
+        "--sentences", type=Path, default=ROOT / "bench/sentences.txt", help="Japanese, one on each line"
+    )
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     options = parser.parse_args()
     sentences = options.sentences.read_text(encoding="utf-8-sig").splitlines()

@@ -13,7 +13,9 @@ LAYERS, WIDTH, HIDDEN, HEADS, PIECES = 6, 512, 2048, 8, 32001
 
 def save_model(folder: Path) -> None:
     rng = np.random.default_rng(1)
-    spec = transformer_spec.TransformerSpec.from_config(LAYERS, HEADS, pre_norm=False, activation=common_spec.Activation.SWISH)
+    spec = transformer_spec.TransformerSpec.from_config(
+        LAYERS, HEADS, pre_norm=False, activation=common_spec.Activation.SWISH
+    )
 
     def fill(part: Any, outputs: int, inputs: int) -> None:
         part.weight = rng.standard_normal((outputs, inputs), np.float32) * 0.03

@@ -57,7 +57,7 @@ func Open(name string, data io.ReaderAt, size int64) (*Bundle, error) {
 	var total uint64
 	for _, entry := range archive.File {
 		if total += min(entry.UncompressedSize64, MaxUnpacked+1); total > MaxUnpacked {
-			return nil, fault.New(fault.TooLarge, "%s unpacks to more than the limit of %d MiB", name, MaxUnpacked>>20)
+			return nil, fault.New(fault.TooLarge, "%s unpacks to a size past the limit of %d MiB; it is not a model that ambimt can run", name, MaxUnpacked>>20)
 		}
 		b.entries[entry.Name] = entry
 	}

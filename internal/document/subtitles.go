@@ -17,7 +17,8 @@ import (
 const mostCues, longestPause = 4, 2.0
 
 var (
-	timing = regexp.MustCompile(`^\s*([\d:.,]+)\s*-->\s*([\d:.,]+)`)
+	timing       = regexp.MustCompile(`^\s*([\d:.,]+)\s*-->\s*([\d:.,]+)`)
+	brokenTiming = regexp.MustCompile(`^\s*\d+:\d+[\d:.,]*\s*\S{1,3}\s*\d+:\d+[\d:.,]*\s*$`)
 	// SRT has no standard, so only the tags that players know are tags. In WebVTT every < opens one.
 	cueTags = map[bool]*regexp.Regexp{
 		false: regexp.MustCompile(`(?i)</?(?:[bius]|font)(?: [^<>]*)?>|\{\\[^{}]*\}`),
@@ -59,7 +60,7 @@ func (s *subtitles) translate(r io.Reader) error {
 		switch {
 		case times != nil:
 			return s.begin(line+end, end, times)
-		case strings.Contains(line, "-->") && (s.vtt || s.current == nil || s.ended):
+		case strings.Contains(line, "-->") && (s.vtt || s.current == nil || s.ended) || s.ended && brokenTiming.MatchString(line):
 			return fault.New(fault.InvalidArgument, "line %d: %q is not a timing such as 00:00:01,000 --> 00:00:02,500", number, line[:min(80, len(line))])
 		case strings.TrimSpace(line) == "" || s.current == nil || s.ended && (s.vtt || text.All(strings.TrimSpace(line), text.IsDigit)):
 			s.ended, s.held = s.current != nil, append(s.held, line+end)

@@ -141,7 +141,7 @@ func (n Names) japanese(written string, memory *Memory) (best choice, cut int) {
 		return best, 0
 	}
 	if latin, ok := n.listed(key); ok && best.score < 1 && !strings.Contains(latin, " ") {
-		best = choice{latin, 1}
+		best = choice{latin, 3}
 	}
 	if best.score >= 0 && text.All(key, text.IsKanji) { // A word that is listed whole is seldom two.
 		best.score += 3
@@ -153,9 +153,12 @@ func (n Names) japanese(written string, memory *Memory) (best choice, cut int) {
 		}
 		first, second := n.part(key[:at], Surname, memory), n.part(key[at:], Given, memory)
 		score := min(first.score, 4) + min(second.score, 2) - 1
-		if size == 2 {
-			score = min(score, 2) - 5
-		} else if at == len("字") {
+		switch {
+		case size == 2 && spaced < 0:
+			continue
+		case first.score < 0: // Surnames are well listed, unlike given names.
+			score -= 3
+		case at == len("字"):
 			score--
 		}
 		if text.IsKanji(text.Last(key[:at])) != text.IsKanji(text.First(key[at:])) {

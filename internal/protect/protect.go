@@ -32,7 +32,7 @@ var (
 		{text.Literal, "$", regexp.MustCompile(`\$[A-Z_a-z]\w+\$?`)},
 		{text.Literal, `\`, regexp.MustCompile(`\\[NVPnvp]\[\d+\]|\b[A-Z]:(?:\\[\w.-]+)+\\?`)},
 		{text.Mark, `\`, regexp.MustCompile(`\\[A-Za-z]{1,3}\[[\w,#-]{1,20}\]|\\[nrtG.|!<>^{}$]|\{\\[^{}]{1,80}\}`)},
-		{text.Mark, "<", regexp.MustCompile(`</?[A-Za-z#][\w:-]*(?:[ =][^<>]{0,200})?/?>`)},
+		{text.Mark, "<", regexp.MustCompile(`</?[A-Za-z#][\w:-]*(?:=[^<>]{1,200}|(?: +[\w:-]+(?:=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))?)*) ?/?>`)},
 		{text.Mark, "[", regexp.MustCompile(`\[/?(?:[biuslrp]|color|size|url|font|wait|ruby|img|br)(?:[ =][^\[\]]{1,100})?\]`)},
 		{text.Mark, ":", regexp.MustCompile(`(?:^|[^\w:])(:[a-z][a-z0-9_+-]+:|[:;]-?[)(DP]\B)`)},
 		// Names of files, hosts and identifiers; telephone, postal and version numbers.

@@ -22,7 +22,7 @@ var (
 	face       = regexp.MustCompile(`(?:\bm|` + arms + `{0,3})[(（]([^()（）]{2,16})[)）](?:m\b|ノ\b|` + arms + `{0,6})`)
 	bareFace   = regexp.MustCompile(`\^[_o.-]?\^;?|＾[＿]?＾；?|\b(?:T_T|orz)\b|>_<|-_-`)
 	asciiRun   = regexp.MustCompile(`[-=*+#~_|/<>^＝＊＋＃＿｜／＜＞]{3,}`)
-	wordInside = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}ー]{2}|\p{Han}|[A-Za-zＡ-Ｚａ-ｚ]{2}|[0-9０-９]{2}`)
+	wordInside = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}ー]{2}|\p{Han}|[A-Za-zＡ-Ｚａ-ｚ]{2}|[B-CE-NP-SYZb-cf-mr-sy]|[0-9０-９]{2}`)
 )
 
 // findFaces finds kaomoji and runs of ASCII symbols.

@@ -142,7 +142,7 @@ func endsAfterQuotation(line string, before, quotation text.Span) bool {
 	next := text.First(strings.TrimLeftFunc(after, text.IsBlank))
 	stopped := strings.ContainsRune(stops, text.Last(inside))
 	if text.IsJapanese(next) || next == '「' {
-		alone := before.Trim(line).Len() == 0 && text.First(inside) == '「'
+		alone := before.Trim(line).Len() == 0 && strings.ContainsRune("「（(", text.First(inside))
 		return alone && next == '「' && text.IsHiragana(text.Last(inside)) || stopped && (alone || next == '「') && !startsWith(strings.TrimLeftFunc(after, text.IsBlank), continuations)
 	}
 	return stopped && text.IsBlank(text.First(after)) && (unicode.IsUpper(next) && text.Last(inside) == '.' || next == '"' || next == '“')

@@ -36,7 +36,9 @@ class Attention(Block):
         """Returns the new states, and the first head's weights."""
         inner = self.enter(x)
         seen = inner if memory is None else memory
-        q, k, v = (y.unflatten(-1, (self.heads, -1)).transpose(1, 2) for y in (self.q(inner), self.k(seen), self.v(seen)))
+        q, k, v = (
+            y.unflatten(-1, (self.heads, -1)).transpose(1, 2) for y in (self.q(inner), self.k(seen), self.v(seen))
+        )
         weights = ((q @ k.mT).float() * q.shape[-1] ** -0.5 + mask[:, None]).softmax(-1)
         return self.leave(x, self.out((weights @ v).transpose(1, 2).flatten(2)), dropout), weights[:, 0]
 
@@ -153,7 +155,9 @@ class Translator(nn.Module):
             x = layer(x, mask, dropout)
         return self.bridge_norm(x)
 
-    def decode(self, memory: Tensor, source: Columns, target: Columns, table: Tensor, dropout: float) -> tuple[Tensor, Tensor]:
+    def decode(
+        self, memory: Tensor, source: Columns, target: Columns, table: Tensor, dropout: float
+    ) -> tuple[Tensor, Tensor]:
         """Returns the states for the output layer, and the weights of the head that learns alignments."""
         x = look_up(table, target["previous"]) + F.embedding(target["position"], self.target_position)
         x = x + look_up_small(self.tag, target["corpus"], target["style"], target["unfinished"])

@@ -14,7 +14,9 @@ class Objective(nn.Module):
         super().__init__()
         self.translator, self.encoder, self.dropout = translator, encoder, dropout
 
-    def forward(self, states: Tensor, source: Columns, target: Columns, table: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, states: Tensor, source: Columns, target: Columns, table: Tensor, bias: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Returns the sum to minimise, and its cross-entropy alone."""
         if self.encoder is not None:
             states = self.encoder(source, self.dropout)
@@ -23,7 +25,9 @@ class Objective(nn.Module):
         logits = (decoded.flatten(0, 1) @ table.T).float() + bias
         entropy = F.cross_entropy(logits, target["piece"].flatten(), ignore_index=-1, reduction="sum")
         # A hint counts as the source pieces that it stands for.
-        partner = (source["start"][:, None] < target["end"][..., None]) & (target["start"][..., None] < source["end"][:, None])
+        partner = (source["start"][:, None] < target["end"][..., None]) & (
+            target["start"][..., None] < source["end"][:, None]
+        )
         missed = -((attention * partner).sum(-1) + 1e-3).log() * (target["end"] > target["start"])
         return entropy + ALIGNMENT_WEIGHT * missed.sum(), entropy.detach()
 

@@ -47,7 +47,9 @@ def refresh_bases(state: State) -> None:
         for side, covariance in enumerate(state["covariances"]):
             if covariance is not None:
                 jitter = 1e-9 * torch.eye(len(covariance), device=covariance.device)
-                basis = state["bases"][side] = torch.linalg.eigh(covariance / (covariance.trace() + 1e-30) + jitter)[1].contiguous()
+                basis = state["bases"][side] = torch.linalg.eigh(covariance / (covariance.trace() + 1e-30) + jitter)[
+                    1
+                ].contiguous()
                 if old[side] is not None:
                     mix = (basis.T @ old[side]).square()
                     state["square"] = mix @ state["square"] if side == 0 else state["square"] @ mix.T

@@ -56,7 +56,10 @@ def starting_model(folder: Path, bridge: int, decoder: int) -> Translator:
         weights, theirs = load_file(other / "weights.safetensors"), read_vocabulary(other)
         # The encoder's embeddings are cross-lingual, so the map from them to trained rows carries over.
         used = torch.tensor(theirs["counts"]) > 30
-        mapped = table @ torch.linalg.lstsq(whitened(embeddings[theirs["encoder_ids"]])[used], weights["table"][used]).solution
+        mapped = (
+            table
+            @ torch.linalg.lstsq(whitened(embeddings[theirs["encoder_ids"]])[used], weights["table"][used]).solution
+        )
         own["table"] = F.normalize(mapped, dim=1) * WIDTH**0.5
         rows = {piece: i for i, piece in enumerate(theirs["pieces"])}
         for i, piece in enumerate(vocabulary["pieces"]):

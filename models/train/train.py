@@ -71,10 +71,14 @@ class Run:
         self.objective = Objective(translator, encoder, options.dropout).to(options.device).share_memory()
         self.weights = {name: w for name, w in self.objective.named_parameters() if w.requires_grad}
         self.average = {name: w.detach().clone().share_memory_() for name, w in self.weights.items()}
-        self.grads = [{n: torch.zeros_like(w).share_memory_() for n, w in self.weights.items()} for _ in range(options.workers)]
+        self.grads = [
+            {n: torch.zeros_like(w).share_memory_() for n, w in self.weights.items()} for _ in range(options.workers)
+        ]
         self.sampling = (torch.tensor(read_vocabulary(self.folder)["counts"], device=options.device) + 3) ** 0.75
         saved = self.folder / "weights.json"
-        self.record = {"steps": 0, "pieces": 0, "minutes": 0.0} | (json.loads(saved.read_text() or "{}") if saved.exists() else {})
+        self.record = {"steps": 0, "pieces": 0, "minutes": 0.0} | (
+            json.loads(saved.read_text() or "{}") if saved.exists() else {}
+        )
         # For each worker: the pieces and the summed loss of this run, and the pairs that its feeder has used.
         self.tallies = torch.zeros(options.workers, 3, dtype=torch.float64).share_memory_()
         context = multiprocessing.get_context("spawn")
@@ -121,7 +125,9 @@ class Worker:
         sampled = ("translator.table", "translator.bias")
         inputs = weights | {name: weights[name].detach()[picked].requires_grad_() for name in sampled}
         with self.fast_floats():
-            loss, entropy = self.objective(batch.states, batch.source, batch.target, inputs[sampled[0]], inputs[sampled[1]] + correction)
+            loss, entropy = self.objective(
+                batch.states, batch.source, batch.target, inputs[sampled[0]], inputs[sampled[1]] + correction
+            )
         for name, grad in zip(inputs, torch.autograd.grad(loss, list(inputs.values())), strict=True):
             if name in sampled:
                 grads[name].index_add_(0, picked, grad)
@@ -136,7 +142,11 @@ class Worker:
         left = o.minutes - self.run.elapsed.value
         rate = o.rate * (max(0.01, min(1, left / o.decay)) if o.decay else 1)
         for name in self.own:
-            weight, state, (grad, *others) = self.run.weights[name], self.states[name], (g[name] for g in self.run.grads)
+            weight, state, (grad, *others) = (
+                self.run.weights[name],
+                self.states[name],
+                (g[name] for g in self.run.grads),
+            )
             for other in others:
                 grad += other
                 other.zero_()
@@ -153,22 +163,36 @@ class Worker:
         objective.eval()
         for batch in self.dev[self.rank :: self.options.workers]:
             with self.fast_floats():
-                total += float(objective(batch.states, batch.source, batch.target, objective.translator.table, objective.translator.bias)[1])
+                total += float(
+                    objective(
+                        batch.states, batch.source, batch.target, objective.translator.table, objective.translator.bias
+                    )[1]
+                )
             pieces += int((batch.target["piece"] >= 0).sum())
         objective.train()
         return total / max(1, pieces)
 
     def save(self, step: int) -> None:
         run = self.run
-        own = {"names": list(run.weights), "states": self.states, "seed": self.seed, "used": int(run.tallies[self.rank, 2])}
+        own = {
+            "names": list(run.weights),
+            "states": self.states,
+            "seed": self.seed,
+            "used": int(run.tallies[self.rank, 2]),
+        }
         replace(self.path, torch.save, own)
         if self.rank > 0:
             return
-        files = {run.folder / "weights.safetensors": ("translator.", run.weights), run.folder / "average.safetensors": ("translator.", run.average)}
+        files = {
+            run.folder / "weights.safetensors": ("translator.", run.weights),
+            run.folder / "average.safetensors": ("translator.", run.average),
+        }
         if self.options.encoder == "tune":
             files[self.options.work / "encoder.safetensors"] = ("encoder.", run.weights)
         for target, (prefix, weights) in files.items():
-            tensors = {name.removeprefix(prefix): w.detach().cpu() for name, w in weights.items() if name.startswith(prefix)}
+            tensors = {
+                name.removeprefix(prefix): w.detach().cpu() for name, w in weights.items() if name.startswith(prefix)
+            }
             replace(target, save_file, tensors)
         done = {"steps": step, "pieces": int(run.tallies[:, 0].sum()), "minutes": round(run.elapsed.value, 1)}
         record = run.record | {key: round(run.record[key] + value, 1) for key, value in done.items()}
@@ -176,7 +200,9 @@ class Worker:
 
     def train(self) -> None:
         run, o = self.run, self.options
-        self.dev = [b.to(o.device) for b in self.feed("--pairs", o.dev, "--source", 256, "--target", 160)] if o.dev else []
+        self.dev = (
+            [b.to(o.device) for b in self.feed("--pairs", o.dev, "--source", 256, "--target", 160)] if o.dev else []
+        )
         batches, started, reported = self.batches(), time.monotonic(), torch.zeros(2, dtype=torch.float64)
         for step in range(1, 1 << 60):
             while run.take():
@@ -195,7 +221,10 @@ class Worker:
                 dev = self.dev_loss()
                 if self.rank == 0:
                     (pieces, loss), reported = tally - reported, tally
-                    print(f"{run.elapsed.value:.1f} min, step {step}, {int(tally[0])} pieces, loss {loss / pieces:.3f}, dev {dev:.3f}", flush=True)
+                    print(
+                        f"{run.elapsed.value:.1f} min, step {step}, {int(tally[0])} pieces, loss {loss / pieces:.3f}, dev {dev:.3f}",
+                        flush=True,
+                    )
             if last:
                 return
 

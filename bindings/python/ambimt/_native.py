@@ -81,7 +81,9 @@ _RETURNS = {"status_name": c_char_p, "version": c_char_p, "open_handles": c_uint
 def _path() -> str:
     here = Path(__file__).resolve().parent
     packaged = here / "libambimt.so"
-    return os.environ.get("AMBIMT_LIBRARY") or str(packaged if packaged.exists() else here / "../../../dist/lib/libambimt.so")
+    return os.environ.get("AMBIMT_LIBRARY") or str(
+        packaged if packaged.exists() else here / "../../../dist/lib/libambimt.so"
+    )
 
 
 @cache

@@ -1,0 +1,83 @@
+"""Greedy decoding in PyTorch fp32, on MiniLM as transformers runs it, beside the int8 kernels.
+
+Usage: reference.py WORK DIRECTION PAIRS.tsv, where WORK has the direction's weights and their export.
+"""
+
+import sys
+from pathlib import Path
+
+import sacrebleu
+import sentencepiece
+import torch
+from huggingface_hub import hf_hub_download
+from peers import AMBIMT, ROOT, ambimt, encoder_pieces, read_pairs
+from safetensors.torch import load_file
+from torch import Tensor
+from transformers import BertModel
+
+sys.path.insert(0, str(ROOT / "models/train"))
+
+import network  # noqa: E402
+import rows  # noqa: E402
+import start  # noqa: E402
+
+MINILM, LONGEST = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 120
+
+
+def original_ids() -> Tensor:
+    """For each piece of the cut vocabulary, MiniLM's own id."""
+    cut = sentencepiece.SentencePieceProcessor(model_proto=encoder_pieces())
+    whole = sentencepiece.SentencePieceProcessor(model_file=hf_hub_download(MINILM, "sentencepiece.bpe.model"))
+    pieces = [cut.id_to_piece(i) for i in range(3, len(cut) - 32)] + ["X"] * 16 + ["*"] * 16
+    return torch.tensor([3, 0, 2] + [whole.piece_to_id(piece) + 1 for piece in pieces])
+
+
+def attend(block: network.Attention, x: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    q, k, v = (y.view(len(y), block.heads, -1).transpose(0, 1) for y in (block.q(block.norm(x)), keys, values))
+    return x + block.out(torch.nn.functional.scaled_dot_product_attention(q, k, v).flatten())
+
+
+def greedy(model: network.Translator, memory: Tensor) -> list[int]:
+    sources = [(layer.cross.k(memory), layer.cross.v(memory)) for layer in model.decoder]
+    pasts, output = torch.empty(len(sources), 2, LONGEST, network.WIDTH), [0]
+    for step in range(LONGEST):
+        x = (model.table[output[-1]] + model.target_position[step])[None]
+        for layer, past, source in zip(model.decoder, pasts, sources, strict=True):
+            past[0, step], past[1, step] = layer.own.k(layer.own.norm(x[0])), layer.own.v(layer.own.norm(x[0]))
+            x = layer.feed(attend(layer.cross, attend(layer.own, x, *past[:, : step + 1]), *source), 0)
+        output.append(int((model.decoder_norm(x) @ model.table.T + model.bias).argmax()))
+        if output[-1] == 0:
+            return output[1:-1]
+    return output[1:]
+
+
+@torch.inference_mode()
+def translate(work: Path, direction: str, pairs: Path) -> list[str]:
+    bert, ids = BertModel.from_pretrained(MINILM).eval(), original_ids()
+    bert.encoder.layer = bert.encoder.layer[:8]
+    model = start.grown(load_file(work / direction / "weights.safetensors")).eval()
+    pieces, outputs = start.read_vocabulary(work / direction)["pieces"], []
+    arguments = [work, direction, "--pairs", pairs, "--states=false", "--source", 320, "--target", 200]
+    for batch in rows.feed(str(AMBIMT), arguments, 1):
+        for sentence in range(int(batch.source["sentence"].max()) + 1):
+            own = batch.source["sentence"][0] == sentence
+            source, first = {name: column[:, own] for name, column in batch.source.items()}, int(own.nonzero()[0])
+            source["start"], source["end"] = source["start"] - first, source["end"] - first
+            states = torch.zeros(1, int(own.sum()), network.WIDTH)
+            states[source["id"] >= 0] = bert(ids[source["id"][source["id"] >= 0]][None]).last_hidden_state[0]
+            found = greedy(model, model.remember(states, source, model.table, 0)[0])
+            outputs.append("".join(pieces[i] for i in found).replace("▁", " ").strip())
+    return outputs
+
+
+def compare(work: Path, direction: str, pairs: Path) -> dict[str, float]:
+    references = [[pair[direction == "ja-en"] for pair in read_pairs(pairs)]]
+    fp32, int8 = translate(work, direction, pairs), ambimt("train", "decode", work, direction, pairs)
+    scores = {
+        name: sacrebleu.corpus_chrf(outputs, references).score for name, outputs in (("fp32", fp32), ("int8", int8))
+    }
+    return scores | {"agreement": sacrebleu.corpus_chrf(int8, [fp32]).score}
+
+
+if __name__ == "__main__":
+    print(compare(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3])))

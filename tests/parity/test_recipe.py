@@ -1,0 +1,43 @@
+"""The recipe, from the committed bundles and back into one."""
+
+import json
+import subprocess
+import sys
+
+import reference
+from peers import AMBIMT, ROOT, ambimt, own_pairs, some_pairs, write_pairs
+
+
+def test_int8_follows_pytorch(tmp_path):
+    pairs = write_pairs(tmp_path / "pairs.tsv", some_pairs(100))
+    ambimt("train", "prepare", tmp_path, write_pairs(tmp_path / "own.tsv", own_pairs()))
+    assert reference.compare(tmp_path, "ja-en", pairs)["agreement"] > 80
+
+
+def test_a_short_run_adapts_the_model_and_resumes(tmp_path):
+    pairs = write_pairs(tmp_path / "own.tsv", [["猫が好きです。", "Felines delight me."], *own_pairs()[:3]] * 20)
+    ambimt("train", "prepare", tmp_path, pairs)
+    record = tmp_path / "ja-en/weights.json"
+    steps = [json.loads(record.read_text())["steps"]]
+    command = [sys.executable, ROOT / "models/train/train.py", tmp_path, "ja-en", "--ambimt", AMBIMT, "--no-compile"]
+    for minutes, encoder in ((0.7, "stream"), (0.01, "stream"), (0.01, "frozen")):
+        subprocess.run(
+            [*command, "--minutes", str(minutes), "--encoder", encoder, "--rows", "2", "--batches", "2"], check=True
+        )
+        steps.append(json.loads(record.read_text())["steps"])
+    assert steps == sorted(set(steps))
+    ambimt("train", "export", tmp_path, "ja-en", "--weights", "weights.safetensors")
+    assert ambimt("translate", "--model", tmp_path, "猫が好きです。") == ["Felines delight me."]
+
+
+def test_the_gpu_job_runs_on_a_cpu(tmp_path):
+    def job(*arguments):
+        path = {"PATH": f"{sys.prefix}/bin:/usr/bin:/bin"}
+        subprocess.run([ROOT / "models/train/gpu.sh", *map(str, arguments)], check=True, env=path)
+
+    ambimt("train", "prepare", tmp_path / "work", write_pairs(tmp_path / "own.tsv", own_pairs()))
+    job("pack", tmp_path / "work", tmp_path / "parts")
+    small = ["--minutes", 0.01, "--rows", 2, "--batches", 1, "--workers", 1, "--feeders", 2]
+    job("run", tmp_path / "parts", "en-ja", tmp_path / "out", "--encoder", "tune", *small)
+    job("unpack", tmp_path / "out", tmp_path / "model")
+    assert "猫" in ambimt("translate", "--model", tmp_path / "model", "I like cats.")[0]
