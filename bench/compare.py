@@ -1,4 +1,4 @@
-"""Times ambimt's whole pipeline beside CTranslate2, then its start-up and its bindings. Run it with ./build.sh bench."""
+"""Times ambimt's whole pipeline beside CTranslate2, then its start-up and its bindings."""
 
 import argparse
 import os
@@ -14,8 +14,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "bindings/python"))
 
-import ambimt  # noqa: E402
 import rival  # noqa: E402
+
+import ambimt  # noqa: E402
 
 PIECES, ROUNDS = 25, 3
 
@@ -62,14 +63,14 @@ def start_up(sentence: str) -> str:
     return "First translation after {:.2f} s, at a peak of {:.0f} MB.".format(*statistics.median_low(runs))
 
 
-def bindings(sentence: str, calls: int = 300) -> str:
+def bindings(sentence: str, calls: int = 60) -> str:
     host = ROOT / "build/host"
     flags = ["-O2", f"-I{ROOT}/include", f"-L{ROOT}/dist/lib", f"-Wl,-rpath,{ROOT}/dist/lib", "-lambimt"]
     subprocess.run([os.environ.get("CC", "cc"), ROOT / "bench/host.c", "-o", host, *flags], check=True)
     hosts = {"C": [str(host)], "Node": ["node", str(ROOT / "bench/host.js")]}
     times: dict[str, list[float]] = {"C": [], "Python": [], "Node": []}
     with ambimt.Engine(threads=1) as engine:
-        for _ in range(ROUNDS):
+        for _ in range(4 * ROUNDS):
             times["Python"].append(
                 statistics.median(milliseconds(partial(engine.translate, sentence)) for _ in range(calls))
             )

@@ -28,7 +28,7 @@ func people(r engine.Result) string {
 
 func TestPeopleAreFoundAndSpelled(t *testing.T) {
 	for s, want := range map[string]string{
-		"この山には高山植物が多い。": "", "王によって法律が定められた。": "", "最上一族は山形を治めた。": "Mogami", "アーサー・ウェイリーが訳した。": "Arthur Waley",
+		"この山には高山植物が多い。": "", "王によって法律が定められた。": "", "最上一族は多くの城を築いた。": "Mogami", "アーサー・ウェイリーが訳した。": "Arthur Waley",
 		"髙橋さんと越智さんが来た。": "Takahashi, Ochi", "小鳥遊さんは医者だ。": "Takanashi", "福沢諭吉は学者だった。": "Yukichi Fukuzawa", "藤原道長は権力を握った。": "Fujiwara no Michinaga",
 		"井上さんと飯田さんが話した。": "Inoue, Iida", "ルイ14世は宮殿を建てた。": "Louis XIV", "習近平は会談した。": "Xi Jinping",
 		"中島さんが来た。中島健太（なかしま けんた）は医者だ。": "Nakashima, Kenta Nakashima",

@@ -56,11 +56,24 @@ KERNEL void attend(float *y, const float *q, size_t q_stride, int m, const float
   for (int at = 0; at < width; at += size)
     for (size_t first = 0; first < (size_t)m; first += QUERY_TILE) {
       int rows = m - (int)first < QUERY_TILE ? m - (int)first : QUERY_TILE;
+      /* A decoder's few queries cannot hide the wait for values that have left the cache. */
+      for (int t = 0; m <= QUERY_TILE && t < count; t++)
+        for (int i = 0; i < size; i += LANES) __builtin_prefetch(values + t * v_stride + at + i);
       product(rows, n, scores, n, q + first * q_stride + at, q_stride, keys + (size_t)at * n, n, size);
       for (int r = 0; r < rows; r++) softmax(scores + r * n, count, scale);
       if (watched && at == 0) memcpy(watched + first * n, scores, sizeof(float) * rows * n);
       product(rows, size, y + first * width + at, width, scores, n, values + at, v_stride, count);
     }
+}
+
+INLINE void weigh_values(int blocks, float *y, const float *values, int width, const int32_t *paths,
+                         const float *weights, int count) {
+  vec sums[4];
+  UNROLL for (int j = 0; j < blocks; j++) sums[j] = splat(0.0f);
+  for (int t = 0; t < count; t++)
+    UNROLL for (int j = 0; j < blocks; j++)
+      sums[j] = add(sums[j], mul(splat(weights[t]), load(values + (size_t)paths[t] * 2 * width + j * LANES)));
+  UNROLL for (int j = 0; j < blocks; j++) store(y + j * LANES, sums[j]);
 }
 
 /* scores has heads * padded(count) floats. */
@@ -71,6 +84,8 @@ KERNEL void attend_paths(float *y, const float *q, size_t q_stride, int m, const
   for (; m > 0; m--, y += width, q += q_stride, paths += count) {
     for (int t = 0; t < count; t++) {
       const float *key = cache + (size_t)paths[t] * 2 * width;
+      if (m > 1 && paths[count + t] != paths[t]) /* The next query's own past. */
+        for (int i = 0; i < 2 * width; i += LANES) __builtin_prefetch(cache + (size_t)paths[count + t] * 2 * width + i);
       for (int h = 0; h < heads; h++) {
         vec sum = splat(0.0f);
         for (int i = h * size; i < (h + 1) * size; i += LANES) sum = add(sum, mul(load(q + i), load(key + i)));
@@ -78,14 +93,11 @@ KERNEL void attend_paths(float *y, const float *q, size_t q_stride, int m, const
       }
     }
     for (int h = 0; h < heads; h++) softmax(scores + h * n, count, scale);
-    memset(y, 0, sizeof(float) * width);
-    for (int t = 0; t < count; t++) {
-      const float *value = cache + ((size_t)paths[t] * 2 + 1) * width;
-      for (int h = 0; h < heads; h++) {
-        vec weight = splat(scores[h * n + t]);
-        for (int i = h * size; i < (h + 1) * size; i += LANES)
-          store(y + i, add(load(y + i), mul(weight, load(value + i))));
-      }
+    for (int h = 0; h < heads; h++) {
+      int i = h * size;
+      for (; SPARE_VECTORS >= 4 && i + 4 * LANES <= (h + 1) * size; i += 4 * LANES)
+        weigh_values(4, y + i, cache + width + i, width, paths, scores + h * n, count);
+      for (; i < (h + 1) * size; i += LANES) weigh_values(1, y + i, cache + width + i, width, paths, scores + h * n, count);
     }
   }
 }

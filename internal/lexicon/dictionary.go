@@ -121,9 +121,9 @@ func (d Dictionary) respell(s string, m *Match) {
 	}
 }
 
-// Annotation returns the suggestion for a rare word: its best gloss, with the next if that is close.
+// Annotation returns the suggestion for a rare word or a name: its best gloss, with the next if that is close.
 func (m Match) Annotation() (text.Annotation, bool) {
-	if m.Frequent || len(m.Glosses) == 0 {
+	if len(m.Glosses) == 0 || m.Frequent && m.Words[0].Class != text.ProperNoun {
 		return text.Annotation{}, false
 	}
 	total := float32(Vote) // For the glosses that nobody listed.

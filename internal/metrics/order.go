@@ -42,7 +42,8 @@ var METEOR = averaged("METEOR", "alpha:0.9|beta:3|gamma:0.5|modules:exact,stem",
 	if matched == 0 {
 		return 0
 	}
-	return matched / (0.9*float64(len(b)) + 0.1*float64(len(a))) * (1 - 0.5*math.Pow(chunks/matched, 3))
+	fragmentation := chunks / matched
+	return matched / (0.9*float64(len(b)) + 0.1*float64(len(a))) * (1 - 0.5*fragmentation*fragmentation*fragmentation)
 })
 
 // only returns where a run of words starts in s, if it is there just once, and otherwise -1.

@@ -158,6 +158,10 @@ func (n Names) Find(u *kernels.Unit, h *head.Head, a Analysis) (found []text.Ann
 			}
 		}
 	}
-	slices.Reverse(found)
-	return found
+	for i := 1; i < len(a.Tokens); i++ { // A listed surname before 一族 is one, whatever else the word means.
+		if t := a.Tokens[i-1]; families[a.Tokens[i].Of(a.Text)] && strings.Contains(roles(n.readings(compact(t.Of(a.Text)))), string(Surname)) {
+			found = append(found, text.Annotation{Kind: text.Person, Span: t.Span, Confidence: leastPerson})
+		}
+	}
+	return text.Resolve(found)
 }

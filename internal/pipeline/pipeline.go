@@ -138,7 +138,7 @@ func bytesOf(units []*unit) (n int) {
 
 // batches groups units of one direction and about one length, in enough groups for every thread.
 func (p *Pipeline) batches(units []*unit, beam int) (batches [][]*unit) {
-	const rows, bytes = 64, 4096 // Of a batch: enough to keep the kernels busy, and few enough to stay in the cache.
+	const rows, bytes = 32, 4096 // Of a batch: enough to keep the kernels busy, and few enough to stay in the cache.
 	slices.SortStableFunc(units, func(a, b *unit) int {
 		if a.item.from != b.item.from {
 			return int(a.item.from - b.item.from)

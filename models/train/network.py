@@ -2,8 +2,9 @@
 
 import torch
 import torch.nn.functional as F
-from rows import Columns
 from torch import Tensor, nn
+
+from rows import Columns
 
 WIDTH, HEADS, HIDDEN = 384, 6, 1024
 MAX_LENGTH, MAX_HINT, KINDS, TAGS = 256, 15, 8, 32

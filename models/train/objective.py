@@ -2,9 +2,10 @@
 
 import torch
 import torch.nn.functional as F
+from torch import Tensor, nn
+
 from network import Encoder, Translator
 from rows import Batch, Columns
-from torch import Tensor, nn
 
 ALIGNMENT_WEIGHT = 0.04
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 import torch
-from network import WIDTH
 from torch import Tensor
+
+from network import WIDTH
 
 State = dict[str, Any]
 Bases = list[Tensor | None]
@@ -26,7 +27,7 @@ def adam(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
 
 def by_rows(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
     """RMSProp with one scale for each row of an embedding table, most of whose rows see little."""
-    square = state.setdefault("square", grad.new_zeros(len(grad)))
+    square: Tensor = state.setdefault("square", grad.new_zeros(len(grad)))
     square.lerp_(torch.linalg.vector_norm(grad, dim=1).square() / grad.shape[1], 0.001)
     scale = (square + square.mean() * 0.05) / (1 - 0.999 ** state["steps"])
     weight.addcmul_(grad, scale.add(1e-30).rsqrt()[:, None], value=-rate)

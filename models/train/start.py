@@ -7,9 +7,10 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from network import WIDTH, Translator, depth
 from safetensors.torch import load_file
 from torch import Tensor
+
+from network import WIDTH, Translator, depth
 
 SLOTS = range(0xE000, 0xE020)
 

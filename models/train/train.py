@@ -16,13 +16,14 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-import optimisers
-import rows
 import torch
 import torch.multiprocessing as multiprocessing
+from safetensors.torch import load_file, save_file
+
+import optimisers
+import rows
 from network import Encoder
 from objective import Objective, sample_pieces
-from safetensors.torch import load_file, save_file
 from start import read_vocabulary, starting_model
 
 WARM_UP, SAVE_EVERY, AVERAGE_EVERY, AVERAGE_SHARE = 60, 400, 8, 0.04
@@ -221,10 +222,8 @@ class Worker:
                 dev = self.dev_loss()
                 if self.rank == 0:
                     (pieces, loss), reported = tally - reported, tally
-                    print(
-                        f"{run.elapsed.value:.1f} min, step {step}, {int(tally[0])} pieces, loss {loss / pieces:.3f}, dev {dev:.3f}",
-                        flush=True,
-                    )
+                    progress = f"{run.elapsed.value:.1f} min, step {step}, {int(tally[0])} pieces"
+                    print(f"{progress}, loss {loss / pieces:.3f}, dev {dev:.3f}", flush=True)
             if last:
                 return
 

@@ -1,4 +1,4 @@
-"""What the parity checks share. AMBIMT_DATA names a folder with dev/*.tsv.zst, to check on more than the built-in pairs."""
+"""What the parity checks share. They also use the test sets in $AMBIMT_DATA/dev, if it is there."""
 
 import io
 import os

@@ -108,7 +108,7 @@ class Engine(Handle):
 
     def _run(self, name: str, texts: list[str], options: Options) -> list[Result]:
         encoded = [encode(text) for text in texts]
-        inputs = (_native.Input * len(texts))(*[(text, len(text)) for text in encoded])
+        inputs = (_native.Input * len(texts))(*[_native.Input(text, len(text)) for text in encoded])
 
         def work(settings: _native.Call) -> list[Result]:
             settings.options = options_json(options)

@@ -8,12 +8,16 @@ def test_a_forked_child_is_refused_and_a_spawned_one_works(python, tmp_path):
 import ambimt, multiprocessing
 def translate(engine):
     return engine.translate("犬です。").text
+def in_child():
+    try:
+        print(translate(ambimt.Engine()))
+    except ambimt.ForkedError as error:
+        print(error)
 if __name__ == "__main__":
     engine = ambimt.Engine()
     print(translate(engine), flush=True)
     for method in ("fork", "spawn"):
-        child = multiprocessing.get_context(method).Process(target=exec, args=[
-            "import ambimt\\ntry: print(ambimt.Engine().translate('犬です。'))\\nexcept ambimt.ForkedError as e: print(e)"])
+        child = multiprocessing.get_context(method).Process(target=in_child)
         child.start()
         child.join()
     print(translate(engine))
