@@ -1,9 +1,7 @@
 package pipeline
 
 import (
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ambimt/ambimt/internal/network"
@@ -16,19 +14,7 @@ import (
 // number of output pieces for each source piece.
 type tuning struct{ lengthReward, coverage, repetition, margin, ratio float32 }
 
-var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 5, 1.1}, text.English: {0.8, 0.4, 1, 5, 1.2}}
-
-func init() { // TUNING
-	if f := strings.Fields(os.Getenv("TUNING")); len(f) == 5 {
-		var v [5]float32
-		for i := range f {
-			x, _ := strconv.ParseFloat(f[i], 32)
-			v[i] = float32(x)
-		}
-		tunings[0] = tuning{v[0], v[1], v[2], v[3], v[4]}
-		tunings[1] = tunings[0]
-	}
-}
+var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 5, 1.1}, text.English: {1.2, 1, 0.5, 5, 1.2}}
 
 // constrainedBeam is the least beam that leaves room for hypotheses at several stages of their constraints.
 const constrainedBeam = 6

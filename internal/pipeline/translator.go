@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -216,9 +215,6 @@ func (t *translator) annotate(j *job) {
 	j.task = t.task(j)
 	if c := j.item.continuation; c != nil {
 		j.task.Prefix, j.task.MaxLength = c.Prefix, max(j.task.MaxLength, len(c.Prefix))
-		if c.Unfinished && os.Getenv("TAG") != "" { // TUNING
-			j.input.Tags[2], j.task.MinLength, j.task.Expected = network.Unfinished, 0, 0
-		}
 	}
 }
 
