@@ -92,7 +92,7 @@ package() {
   python_with tools tests/requirements.txt
   rm -rf dist/packages && mkdir dist/packages
   pip wheel -q --no-deps -w dist/packages .
-  npm pack --ignore-scripts --silent --pack-destination dist/packages
+  npm pack --ignore-scripts --silent --pack-destination dist/packages >/dev/null
   local name=ambimt-$version-linux-$(uname -m)
   tar -czf "dist/packages/$name.tar.gz" --transform "s|^|$name/|" LICENSE NOTICE licenses -C dist bin include lib
   ls dist/packages

@@ -24,13 +24,15 @@ func (e *Engine) TranslateDocument(ctx context.Context, in io.Reader, out io.Wri
 	if err != nil {
 		return err
 	}
-	return e.document(ctx, c, in, out)
+	_, err = e.document(ctx, c, in, out)
+	return err
 }
 
-func (e *Engine) document(ctx context.Context, c *call, in io.Reader, out io.Writer) error {
-	settings := c.Settings
+// document returns the lowest confidence of the document's sentences.
+func (e *Engine) document(ctx context.Context, c *call, in io.Reader, out io.Writer) (float32, error) {
+	settings, confidence := c.Settings, float32(1)
 	settings.Wanted, settings.Memory = 1, new(names.Memory)
-	return document.Job{Format: c.format, Width: c.width, Translate: func(blocks []document.Block) ([]document.Translated, error) {
+	err := document.Job{Format: c.format, Width: c.width, Translate: func(blocks []document.Block) ([]document.Translated, error) {
 		items := make([]pipeline.Item, len(blocks))
 		var sample strings.Builder
 		for i, block := range blocks {
@@ -47,10 +49,12 @@ func (e *Engine) document(ctx context.Context, c *call, in io.Reader, out io.Wri
 			if r.Err != nil {
 				return nil, r.Err
 			}
+			confidence = min(confidence, r.Confidence)
 			translated[i] = document.Translated{Text: r.Translations[0].Text, Links: r.Translations[0].Links}
 		}
 		return translated, err
 	}}.Run(in, out)
+	return confidence, err
 }
 
 // translateDocuments is Translate for items that are whole documents.
@@ -61,11 +65,12 @@ func (e *Engine) translateDocuments(ctx context.Context, c *call, texts []string
 	results := make([]Result, len(texts))
 	for i, s := range texts {
 		var out strings.Builder
+		var confidence float32
 		_, err := c.item(i, s)
 		if err == nil {
-			err = e.document(ctx, c, strings.NewReader(s), &out)
+			confidence, err = e.document(ctx, c, strings.NewReader(s), &out)
 		}
-		if results[i] = (Result{Source: s, Text: out.String()}); ctx.Err() != nil {
+		if results[i] = (Result{Source: s, Text: out.String(), Trust: c.trust(text.English, pipeline.Assessment{}, confidence, true)}); ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil {
 			results[i] = Failed(s, err)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ambimt/ambimt/internal/document"
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/pipeline"
@@ -28,16 +27,13 @@ type Problem = names.Problem
 // SubstituteNames finds the names of Japanese texts, for use around another translator. A result's
 // Text has a stand-in for each rare person and each piece of literal text, and its Plan is for Restore.
 func (e *Engine) SubstituteNames(ctx context.Context, texts []string, options Options) ([]Result, error) {
-	if options.Format != "" && options.Format != document.Formats[document.Text] {
-		return nil, invalid("names are substituted in plain text only")
-	}
 	var preferred [][]string
 	for _, name := range options.StandIns {
 		if preferred = append(preferred, []string{name.Source, name.Target}); name.Source == "" || name.Target == "" {
 			return nil, invalid("a stand-in needs both a source and a target")
 		}
 	}
-	return e.through(ctx, texts, options, (*pipeline.Pipeline).FindNames, func(r *Result, found pipeline.Result) error {
+	return e.through(ctx, texts, options, false, func(r *Result, found pipeline.Result) error {
 		speller, err := e.pipeline.Speller()
 		swapped := slices.DeleteFunc(slices.Clone(found.Annotations), func(a Annotation) bool {
 			rare := a.Kind == text.Person && a.Firm && a.Source != a.Target && (a.Listed || options.AllNames || !speller.Frequent(text.Folded(a.Source)))
@@ -46,7 +42,7 @@ func (e *Engine) SubstituteNames(ctx context.Context, texts []string, options Op
 		r.Plan = new(Plan)
 		r.Text, *r.Plan = names.Substitute(r.Source, swapped, preferred)
 		r.Annotations = slices.DeleteFunc(r.Annotations, func(a Annotation) bool { return a.Kind != text.Literal && !slices.Contains(names.Kinds, a.Kind) })
-		r.Sentences = nil
+		r.Sentences, r.Reasons, r.Trust = nil, nil, Trust{}
 		return err
 	})
 }

@@ -72,6 +72,8 @@ type Options struct {
 	Scores []float64 `json:"scores,omitempty"`
 	// Protect lists regular expressions (RE2) for more text to keep byte for byte.
 	Protect []string `json:"protect,omitempty"`
+	// FlagUnder flags each sentence whose confidence, or for Score suitability, is under it.
+	FlagUnder float64 `json:"flag_under,omitempty"`
 	// Format makes each item a document: "text", "html", "srt" or "vtt".
 	Format string `json:"format,omitempty"`
 	// Width is the longest line of a subtitle, in columns. A Japanese character takes two.
@@ -161,10 +163,11 @@ func oneOf(option, value string, choices ...string) (int, error) {
 // call is checked options.
 type call struct {
 	pipeline.Settings
-	unit   offsetUnit
-	format document.Format
-	width  int
-	pins   map[int][]Pin
+	unit      offsetUnit
+	format    document.Format
+	width     int
+	flagUnder float64
+	pins      map[int][]Pin
 }
 
 func (e *Engine) check(o Options, texts []string) (*call, error) {
@@ -188,6 +191,9 @@ func (e *Engine) check(o Options, texts []string) (*call, error) {
 	c.NameStyle = names.Style{SurnameFirst: order == 1, Macrons: o.Macrons}
 	format, formatErr := oneOf("format", o.Format, document.Formats...)
 	c.Style, c.unit, c.format = network.Polite+network.Tag(style), offsetUnit(unit), document.Format(format)
+	if c.flagUnder = o.FlagUnder; !(c.flagUnder >= 0 && c.flagUnder <= 1) {
+		return nil, invalid("flag_under must be from 0 to 1")
+	}
 	if c.width = cmp.Or(o.Width, DefaultWidth); c.width < 8 {
 		return nil, invalid("width must be at least 8 columns")
 	}

@@ -35,9 +35,12 @@ func StatusOf(err error) Status { return fault.StatusOf(err) }
 type Result struct {
 	Source string `json:"source"`
 	// Language is the source's: "ja" or "en".
-	Language    string       `json:"language,omitempty"`
-	Text        string       `json:"text"`
+	Language string `json:"language,omitempty"`
+	Text     string `json:"text"`
+	Trust
 	Annotations []Annotation `json:"annotations,omitzero"`
+	Reasons     []Reason     `json:"reasons,omitzero"`
+	Doubts      []Doubt      `json:"doubts,omitzero"`
 	Sentences   []Sentence   `json:"sentences,omitzero"`
 	NBest       []Candidate  `json:"nbest,omitzero"`
 	Tokens      []Token      `json:"tokens,omitzero"`
@@ -65,6 +68,7 @@ type Sentence struct {
 	Span
 	Source string `json:"source"`
 	Text   string `json:"text,omitempty"`
+	Trust
 }
 
 // Candidate is one of the n best translations. Scores compare only within an item.

@@ -6,24 +6,28 @@ import (
 	"github.com/ambimt/ambimt/internal/document"
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/pipeline"
+	"github.com/ambimt/ambimt/internal/suitability"
 )
 
 // Translate translates each text. Its line breaks and other white space are kept.
 func (e *Engine) Translate(ctx context.Context, texts []string, options Options) ([]Result, error) {
-	return e.through(ctx, texts, options, (*pipeline.Pipeline).Translate, func(*Result, pipeline.Result) error { return nil })
+	return e.through(ctx, texts, options, true, func(*Result, pipeline.Result) error { return nil })
 }
 
-// pass is a way through the pipeline.
-type pass func(*pipeline.Pipeline, context.Context, []pipeline.Item, pipeline.Settings) ([]pipeline.Result, error)
-
-// through takes texts through the pipeline, and lets finish add to each result.
-func (e *Engine) through(ctx context.Context, texts []string, options Options, run pass, finish func(*Result, pipeline.Result) error) (results []Result, err error) {
+// through takes texts through the pipeline, to the end or only until they are annotated, and lets finish add to each result.
+func (e *Engine) through(ctx context.Context, texts []string, options Options, translating bool, finish func(*Result, pipeline.Result) error) (results []Result, err error) {
 	defer fault.Recover(&err)
 	c, err := e.check(options, texts)
 	if err != nil {
 		return nil, err
 	}
-	if c.format != document.Text {
+	run := e.pipeline.Translate
+	if !translating {
+		run = e.pipeline.Annotate
+	}
+	if c.format != document.Text && !translating {
+		return nil, invalid("only translation takes a format; give this call plain text")
+	} else if c.format != document.Text {
 		return e.translateDocuments(ctx, c, texts)
 	}
 	results = make([]Result, len(texts))
@@ -33,13 +37,13 @@ func (e *Engine) through(ctx context.Context, texts []string, options Options, r
 			results[i], items[i] = Failed(s, err), pipeline.Item{}
 		}
 	}
-	translated, err := run(e.pipeline, ctx, items, c.Settings)
+	translated, err := run(ctx, items, c.Settings)
 	if err != nil {
 		return nil, err
 	}
 	for i, t := range translated {
 		if t.Err == nil && results[i].Error == nil {
-			results[i] = c.result(texts[i], t)
+			results[i] = c.result(texts[i], t, translating)
 			t.Err = finish(&results[i], t)
 		}
 		if t.Err != nil {
@@ -49,7 +53,7 @@ func (e *Engine) through(ctx context.Context, texts []string, options Options, r
 	return results, nil
 }
 
-func (c *call) result(source string, t pipeline.Result) Result {
+func (c *call) result(source string, t pipeline.Result, translated bool) Result {
 	r := Result{Source: source, Language: t.From.String(), Text: t.Translations[0].Text, Annotations: []Annotation{}, Sentences: []Sentence{}}
 	offsets := newOffsets(source, c.unit)
 	for _, a := range t.Annotations {
@@ -57,7 +61,22 @@ func (c *call) result(source string, t pipeline.Result) Result {
 		r.Annotations = append(r.Annotations, a)
 	}
 	for _, s := range t.Sentences {
-		r.Sentences = append(r.Sentences, Sentence{Span: offsets.fromBytes(s.Span), Source: s.Of(source), Text: s.Text})
+		own := Sentence{Span: offsets.fromBytes(s.Span), Source: s.Of(source), Trust: c.trust(t.From, s.Assessment, s.Confidence, translated)}
+		if translated {
+			own.Text = s.Text
+		}
+		r.Sentences = append(r.Sentences, own)
+	}
+	r.Trust = c.trust(t.From, t.Assessment, t.Confidence, translated)
+	for _, reason := range t.Reasons {
+		reason.Span = offsets.fromBytes(reason.Span)
+		r.Reasons = append(r.Reasons, reason)
+	}
+	inText := newOffsets(r.Text, c.unit)
+	for _, doubt := range suitability.Doubts(r.Text, t.Translations[0].Links) {
+		from := offsets.fromBytes(Span{Start: doubt.SourceStart, End: doubt.SourceEnd})
+		doubt.Span, doubt.SourceStart, doubt.SourceEnd = inText.fromBytes(doubt.Span), from.Start, from.End
+		r.Doubts = append(r.Doubts, doubt)
 	}
 	for _, translation := range t.Translations {
 		if c.Wanted > 1 {

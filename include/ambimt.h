@@ -117,6 +117,11 @@ ambimt_status ambimt_translate(ambimt_engine engine, const ambimt_string *texts,
 ambimt_status ambimt_tokenize(ambimt_engine engine, const ambimt_string *texts, size_t count,
                               const ambimt_call *call, ambimt_result *result, ambimt_error *error);
 
+/* Says how well Japanese will translate, without translating it. An item's text
+ * is its suitability in digits; its JSON has the "reasons". */
+ambimt_status ambimt_score(ambimt_engine engine, const ambimt_string *texts, size_t count,
+                           const ambimt_call *call, ambimt_result *result, ambimt_error *error);
+
 /* For use around another translator. An item's text has a stand-in for each rare
  * name and each piece of literal text; its annotations are the names that were
  * found; its JSON has the "plan" that undoes the swap. */
@@ -161,9 +166,18 @@ ambimt_status ambimt_result_count(ambimt_result result, size_t *count, ambimt_er
 /* Returns the item's own status, with its message in error. */
 ambimt_status ambimt_result_status(ambimt_result result, size_t item, ambimt_error *error);
 
-/* This and the two after it return the item's own status if it failed. */
+/* This and the three after it return the item's own status if it failed. */
 ambimt_status ambimt_result_text(ambimt_result result, size_t item, ambimt_string *text,
                                  ambimt_error *error);
+
+/* Each is from 0 to 1, or -1 if the call did not compute it. */
+typedef struct {
+  float suitability; /* The probability that Japanese translates well. 0.5 is the boundary. */
+  float confidence;  /* The chrF that such a translation has on average. */
+} ambimt_trust;
+
+ambimt_status ambimt_result_trust(ambimt_result result, size_t item, ambimt_trust *trust,
+                                  ambimt_error *error);
 
 /* What was decided about the bytes from start up to end of an item. */
 typedef struct {

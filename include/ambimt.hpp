@@ -109,6 +109,12 @@ class Result : public detail::Handle<ambimt_result_free> {
   // With AMBIMT_ALL, an array of every item.
   std::string json(size_t item = 0) const { return read(ambimt_result_json, item); }
 
+  ambimt_trust trust(size_t item = 0) const {
+    ambimt_trust trust;
+    detail::call(ambimt_result_trust, handle_, item, &trust);
+    return trust;
+  }
+
   std::vector<Annotation> annotations(size_t item = 0) const {
     size_t count;
     detail::call(ambimt_result_annotation_count, handle_, item, &count);
@@ -190,6 +196,7 @@ class Engine : public detail::Handle<ambimt_close> {
   Result translate(const Texts &texts, const Call &call = {}) const { return run(ambimt_translate, texts, call); }
   Result tokenize(const Texts &texts, const Call &call = {}) const { return run(ambimt_tokenize, texts, call); }
 
+  Result score(const Texts &texts, const Call &call = {}) const { return run(ambimt_score, texts, call); }
   Result names(const Texts &texts, const Call &call = {}) const { return run(ambimt_substitute_names, texts, call); }
   Result restore(const Texts &texts, const Call &call) const { return run(ambimt_restore, texts, call); }
 

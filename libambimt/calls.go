@@ -88,6 +88,7 @@ var methods = [...]func(*engine.Engine, context.Context, []string, engine.Option
 	C.METHOD_TOKENIZE:         (*engine.Engine).Tokenize,
 	C.METHOD_SUBSTITUTE_NAMES: (*engine.Engine).SubstituteNames,
 	C.METHOD_RESTORE:          (*engine.Engine).Restore,
+	C.METHOD_SCORE:            (*engine.Engine).Score,
 }
 
 //export goBatch

@@ -4,6 +4,7 @@ package main
 import "C"
 
 import (
+	"cmp"
 	"encoding/json"
 	"sync"
 	"unsafe"
@@ -76,6 +77,15 @@ func goResultText(handle C.ambimt_result, index C.size_t, out *C.ambimt_string, 
 	return read(handle, out, failure, func(r *result) (C.ambimt_string, error) {
 		item, err := r.item(index)
 		return r.export(item.Text), err
+	})
+}
+
+//export goResultTrust
+func goResultTrust(handle C.ambimt_result, index C.size_t, out *C.ambimt_trust, failure *C.ambimt_error) C.ambimt_status {
+	return read(handle, out, failure, func(r *result) (C.ambimt_trust, error) {
+		item, err := r.item(index)
+		none := new(float32(-1))
+		return C.ambimt_trust{suitability: C.float(*cmp.Or(item.Suitability, none)), confidence: C.float(*cmp.Or(item.Confidence, none))}, err
 	})
 }
 

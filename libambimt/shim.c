@@ -78,6 +78,7 @@ BATCH(ambimt_translate, METHOD_TRANSLATE)
 BATCH(ambimt_tokenize, METHOD_TOKENIZE)
 BATCH(ambimt_substitute_names, METHOD_SUBSTITUTE_NAMES)
 BATCH(ambimt_restore, METHOD_RESTORE)
+BATCH(ambimt_score, METHOD_SCORE)
 
 ambimt_status ambimt_stream_open(ambimt_engine engine, const char *options, ambimt_stream *stream, ambimt_error *error) {
   if (stream) *stream = 0;
@@ -111,6 +112,10 @@ ambimt_status ambimt_result_status(ambimt_result result, size_t item, ambimt_err
 
 ambimt_status ambimt_result_text(ambimt_result result, size_t item, ambimt_string *text, ambimt_error *error) {
   return GO(error, goResultText(result, item, text, error));
+}
+
+ambimt_status ambimt_result_trust(ambimt_result result, size_t item, ambimt_trust *trust, ambimt_error *error) {
+  return GO(error, goResultTrust(result, item, trust, error));
 }
 
 ambimt_status ambimt_result_annotation_count(ambimt_result result, size_t item, size_t *count, ambimt_error *error) {

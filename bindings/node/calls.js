@@ -74,12 +74,12 @@ export async function resultsOf(produce, count, bytes) {
 }
 
 /** @param {Options} options */
-export function optionsJSON({terms, names, standIns, nameOrder, allNames, ...rest}) {
+export function optionsJSON({terms, names, standIns, nameOrder, allNames, flagUnder, ...rest}) {
   /** @param {object} [pairs] */
   const listed = (pairs) => (!pairs || Array.isArray(pairs) ? pairs : Object.entries(pairs).map(([source, target]) => ({source, target})));
   return JSON.stringify({
     ...rest, terms: listed(terms), names: listed(names), stand_ins: listed(standIns), name_order: nameOrder, all_names: allNames,
-    offsets: "utf16", signal: undefined, timeout: undefined,
+    flag_under: flagUnder, offsets: "utf16", signal: undefined, timeout: undefined,
   });
 }
 

@@ -57,6 +57,7 @@ export interface Options {
   standIns?: Name[] | Record<string, string>;
   plans?: Plan[];
   scores?: number[];
+  flagUnder?: number;
   protect?: string[];
   format?: "text" | "html" | "srt" | "vtt";
   width?: number;
@@ -80,7 +81,16 @@ export interface Annotation extends Span {
   alternatives?: {target: string; confidence: number}[];
 }
 
-export interface Sentence extends Span {
+/** An item has the lowest figures of its sentences. */
+export interface Trust {
+  /** The probability that Japanese translates well, from the source alone. */
+  suitability?: number;
+  /** The chrF, from 0 to 1, that such a translation has on average. */
+  confidence?: number;
+  flagged?: boolean;
+}
+
+export interface Sentence extends Span, Trust {
   source: string;
   text?: string;
 }
@@ -96,11 +106,14 @@ export interface Token extends Span {
   form?: string;
 }
 
-export interface Result {
+export interface Result extends Trust {
   source: string;
   text: string;
   language?: "ja" | "en";
   annotations?: Annotation[];
+  reasons?: (Span & {kind: string; source: string})[];
+  /** Words of `text` that the model was unsure of. */
+  doubts?: (Span & {word: string; source_start: number; source_end: number; confidence: number})[];
   sentences?: Sentence[];
   nbest?: {text: string; score: number}[];
   tokens?: Token[];
@@ -134,6 +147,8 @@ export class Engine {
   static open(config?: Config): Promise<Engine>;
   translate: Method;
   tokenize: Method;
+  /** Gives the `suitability` of Japanese and its `reasons`, without translating it. */
+  score: Method;
   /** Finds names. A result's `text` has stand-ins for another translator, and its `plan` undoes them. */
   names: Method;
   /** Swaps the stand-ins of translations back, by `plans`. */

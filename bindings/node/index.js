@@ -52,6 +52,11 @@ export class Engine {
   }
 
   /** @param {string | Iterable<string>} texts @param {Options} [options] */
+  score(texts, options) {
+    return this.#run("score", texts, options);
+  }
+
+  /** @param {string | Iterable<string>} texts @param {Options} [options] */
   names(texts, options) {
     return this.#run("substitute_names", texts, options);
   }

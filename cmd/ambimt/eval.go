@@ -48,7 +48,7 @@ func evalCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: v.run,
 	}
-	c.AddCommand(evalNamesCommand())
+	c.AddCommand(evalNamesCommand(), evalSuitabilityCommand())
 	v.translationFlags(c)
 	f := c.Flags()
 	f.Lookup("to").Usage = "en or ja (default en)"
@@ -87,7 +87,15 @@ func (v *evaluation) run(c *cobra.Command, args []string) error {
 	return eval.Print(c.OutOrStdout(), rows)
 }
 
-func (v *evaluation) systems(ctx context.Context, sources []string) (systems []eval.System, err error) {
+// caller opens the engine for a measurement's calls.
+func (v *evaluation) caller(ctx context.Context) (eval.Call, error) {
+	e, err := engine.Open(v.config)
+	return func(m method, lines []string, options engine.Options) ([]engine.Result, error) {
+		return callAll(ctx, e, m, lines, options)
+	}, err
+}
+
+func (v *evaluation) readSystems() (systems []eval.System, err error) {
 	for _, path := range v.files {
 		lines, err := file.Lines(path)
 		if err != nil {
@@ -95,10 +103,14 @@ func (v *evaluation) systems(ctx context.Context, sources []string) (systems []e
 		}
 		systems = append(systems, eval.System{Name: path, Outputs: lines})
 	}
-	if systems != nil {
-		return systems, nil
+	return systems, nil
+}
+
+func (v *evaluation) systems(ctx context.Context, sources []string) (systems []eval.System, err error) {
+	if v.files != nil {
+		return v.readSystems()
 	}
-	e, err := engine.Open(v.config)
+	call, err := v.caller(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +123,7 @@ func (v *evaluation) systems(ctx context.Context, sources []string) (systems []e
 		if options.Without = without; without != nil {
 			name = "without " + strings.Join(without, ",")
 		}
-		results, err := callAll(ctx, e, (*engine.Engine).Translate, sources, options)
+		results, err := call((*engine.Engine).Translate, sources, options)
 		if err != nil {
 			return nil, err
 		}

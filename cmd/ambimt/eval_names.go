@@ -1,12 +1,10 @@
 package main
 
 import (
-	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ambimt/ambimt/engine"
 	"github.com/ambimt/ambimt/internal/eval"
 	"github.com/ambimt/ambimt/internal/file"
 	"github.com/ambimt/ambimt/internal/model"
@@ -40,12 +38,9 @@ func evalNamesCommand() *cobra.Command {
 }
 
 func (v *nameEvaluation) run(c *cobra.Command, args []string) error {
-	e, err := engine.Open(v.config)
+	call, err := v.caller(c.Context())
 	if err != nil {
 		return err
-	}
-	call := func(m func(*engine.Engine, context.Context, []string, engine.Options) ([]engine.Result, error), lines []string, options engine.Options) ([]engine.Result, error) {
-		return callAll(c.Context(), e, m, lines, options)
 	}
 	speller, err := loadSpeller(v.config.Model)
 	if err == nil && v.labelled != "" {
@@ -73,7 +68,7 @@ func (v *nameEvaluation) run(c *cobra.Command, args []string) error {
 			return listed
 		})
 	}
-	systems, err := v.systems(c.Context(), nil)
+	systems, err := v.readSystems()
 	if err != nil {
 		return err
 	}

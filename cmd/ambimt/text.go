@@ -17,7 +17,7 @@ import (
 )
 
 // method is a call of the engine on a batch.
-type method func(*engine.Engine, context.Context, []string, engine.Options) ([]engine.Result, error)
+type method = func(*engine.Engine, context.Context, []string, engine.Options) ([]engine.Result, error)
 
 // lineCommand gives one line of output for each line of input.
 type lineCommand struct {
@@ -83,8 +83,8 @@ func translateCommand() *cobra.Command {
 			return l.byLine(e, (*engine.Engine).Translate, candidates)
 		}
 		return func(ctx context.Context, in io.Reader, out io.Writer, progress func(int)) error {
-			if l.options.Progress = progress; l.json || l.options.NBest > 1 {
-				return fault.New(fault.InvalidArgument, "--json and --nbest work on separate lines of plain text, not on a document")
+			if l.options.Progress = progress; l.json || l.options.NBest > 1 || l.options.FlagUnder > 0 {
+				return fault.New(fault.InvalidArgument, "--json, --nbest and --flag-under work on separate lines of plain text, not on a document")
 			}
 			if l.encoding != "" && !strings.EqualFold(l.encoding, "utf-8") && strings.EqualFold(l.options.Format, "html") {
 				in = io.MultiReader(strings.NewReader(engine.ByteOrderMark), in) // The page may still name its old encoding.
@@ -95,6 +95,7 @@ func translateCommand() *cobra.Command {
 	l.translationFlags(c)
 	f := c.Flags()
 	f.IntVar(&l.options.NBest, "nbest", 0, "give this many translations of each line, with tabs between them")
+	f.Float64Var(&l.options.FlagUnder, "flag-under", 0, "start a line with [?] if its confidence is under this")
 	f.StringVar(&l.options.Format, "format", "", "text, html, srt or vtt (default: by the input's extension, or text)")
 	f.IntVar(&l.options.Width, "width", 0, "longest line of a subtitle, in columns (default 42)")
 	f.BoolVar(&document, "document", false, "treat all lines as one text, with one direction and one spelling for each name")
@@ -102,7 +103,7 @@ func translateCommand() *cobra.Command {
 }
 
 func candidates(r engine.Result) string {
-	texts := []string{r.Text}
+	texts := []string{flag(r) + r.Text}
 	for _, candidate := range r.NBest[min(1, len(r.NBest)):] {
 		texts = append(texts, candidate.Text)
 	}

@@ -15,7 +15,7 @@ import (
 
 func trainCommand() *cobra.Command {
 	c := &cobra.Command{Use: "train", Short: "Prepare data for the recipe in models/train, and pack its weights"}
-	c.AddCommand(prepareCommand(), feedCommand(), decodeCommand(), exportCommand(), trainNamesCommand())
+	c.AddCommand(prepareCommand(), feedCommand(), decodeCommand(), exportCommand(), trainNamesCommand(), trainScorerCommand())
 	return c
 }
 

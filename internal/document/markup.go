@@ -53,12 +53,8 @@ type word struct {
 }
 
 func wordsOf(t Translated) (all []word) {
-	for i, link := range t.Links {
-		if n := len(all) - 1; n >= 0 && all[n].End == link.Target.Start && text.Continues(t.Text[:link.Target.Start], t.Text[link.Target.Start:]) {
-			all[n].End, all[n].links = link.Target.End, t.Links[i-len(all[n].links):i+1]
-		} else {
-			all = append(all, word{Span: link.Target, links: t.Links[i : i+1]})
-		}
+	for _, links := range text.LinkedWords(t.Text, t.Links) {
+		all = append(all, word{Span: links[0].Target.Join(links[len(links)-1].Target), links: links})
 	}
 	reach, floor := 0, int(^uint(0)>>1)
 	for i := range all {
@@ -77,7 +73,7 @@ func wordsOf(t Translated) (all []word) {
 // affinity is positive if a word translates a span, and a little negative if not.
 func (w word) affinity(s string, span text.Span) (score float64) {
 	for _, link := range w.links {
-		switch punctuation := !strings.ContainsFunc(link.Target.Of(s), isWordCharacter) && !link.Copied; {
+		switch punctuation := !strings.ContainsFunc(link.Target.Of(s), text.IsWordCharacter) && !link.Copied; {
 		case link.Source.Overlaps(span) || link.Source.Len() == 0 && span.Start < link.Source.Start && link.Source.End < span.End:
 			if score++; punctuation {
 				score -= 1.1
@@ -88,8 +84,6 @@ func (w word) affinity(s string, span text.Span) (score float64) {
 	}
 	return score / float64(len(w.links))
 }
-
-func isWordCharacter(r rune) bool { return text.IsLatin(r) || text.IsDigit(r) || text.IsJapanese(r) }
 
 // place gives a tag's children their spans among its words. No two overlap.
 func (t *tag) place(translation Translated, own []word) {
@@ -142,7 +136,7 @@ func (t *tag) find(translation Translated, own []word) (first, end int) {
 	const near = 8
 	for _, step := range []int{1, -1} {
 		for i, n := min(low, len(own)-1), 0; i >= 0 && i < len(own) && n < near; i, n = i+step, n+1 {
-			if !own[i].taken && strings.ContainsFunc(own[i].Of(translation.Text), isWordCharacter) {
+			if !own[i].taken && strings.ContainsFunc(own[i].Of(translation.Text), text.IsWordCharacter) {
 				return i, i + 1
 			}
 		}

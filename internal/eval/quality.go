@@ -20,16 +20,20 @@ import (
 // Set is a test set, by language.
 type Set [2][]string
 
-// ReadSet reads a file of Japanese, tab and English.
-func ReadSet(path string) (set Set, err error) {
-	rows, err := file.Rows(path, 2)
-	if err == nil && rows == nil {
-		err = fault.New(fault.InvalidArgument, "%s has no pairs", path)
+// ReadSet reads files of Japanese, tab and English.
+func ReadSet(paths ...string) (set Set, err error) {
+	for _, path := range paths {
+		rows, err := file.Rows(path, 2)
+		if err != nil {
+			return set, err
+		} else if rows == nil {
+			return set, fault.New(fault.InvalidArgument, "%s has no pairs", path)
+		}
+		for _, row := range rows {
+			set[0], set[1] = append(set[0], row[0]), append(set[1], row[1])
+		}
 	}
-	for _, row := range rows {
-		set[0], set[1] = append(set[0], row[0]), append(set[1], row[1])
-	}
-	return set, err
+	return set, nil
 }
 
 var mecab = sync.OnceValue(func() *tokenizer.Tokenizer {

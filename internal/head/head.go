@@ -1,7 +1,7 @@
-// Package head is a small network that labels each word of a sentence, from the encoder's states
-// and from features. It runs on the int8 kernels, and trains in Go.
+// Package head holds the small models that read the encoder's states and train in Go: Logistic
+// for a whole sentence, and Head, which labels each word on the int8 kernels.
 //
-// A word's vector is a projection of its state plus an embedding for each feature. Residual
+// In a Head, a word's vector is a projection of its state plus an embedding for each feature. Residual
 // convolutions then mix in its neighbours.
 package head
 

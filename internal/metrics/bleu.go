@@ -20,7 +20,7 @@ func BLEU(tokeniser string, tokenise func(string) []string) Metric {
 		}
 		return row
 	}
-	return Metric{"BLEU", "nrefs:1|case:mixed|eff:no|tok:" + tokeniser + "|smooth:exp", statistics, bleu}
+	return Metric{"BLEU", "nrefs:1|case:mixed|eff:no|tok:" + tokeniser + "|smooth:exp", statistics, func(sum []float64) float64 { return bleu(sum, bleuOrder) }}
 }
 
 func wordGrams(words []string, n int) (grams []string) {
@@ -30,9 +30,15 @@ func wordGrams(words []string, n int) (grams []string) {
 	return grams
 }
 
-func bleu(sum []float64) float64 {
+// SentenceBLEU scores one English sentence, on the orders of n-gram that it has.
+func SentenceBLEU(output, reference string) float64 {
+	row := BLEU("13a", Tokenise13a).Statistics(output, reference)
+	return bleu(row, max(1, min(bleuOrder, int(row[0]))))
+}
+
+func bleu(sum []float64, order int) float64 {
 	logs, smoothing := min(0, 1-sum[1]/sum[0]), 1.0
-	for n := range bleuOrder {
+	for n := range order {
 		matched, total := sum[2+2*n], sum[3+2*n]
 		if total == 0 || sum[2] == 0 {
 			return 0
@@ -41,7 +47,7 @@ func bleu(sum []float64) float64 {
 			smoothing /= 2
 			matched = smoothing
 		}
-		logs += math.Log(matched/total) / bleuOrder
+		logs += math.Log(matched/total) / float64(order)
 	}
 	return 100 * math.Exp(logs)
 }

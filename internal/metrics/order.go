@@ -66,7 +66,7 @@ var RIBES = averaged("RIBES", "alpha:0.25|beta:0.1", func(a, b []string) float64
 	var places []int
 	for i := range a {
 		for window, found := 0, !slices.Contains(b, a[i]); !found && window < len(a); window++ {
-			for _, start := range []int{i - window, i} {
+			for _, start := range []int{i, i - window} {
 				if found || start < 0 || start+window >= len(a) {
 					continue
 				}

@@ -23,6 +23,7 @@ const (
 	EncoderKind = "encoder"
 	TablesKind  = "tables"
 	NamesKind   = "names"
+	ScorerKind  = "scorer"
 )
 
 // Licence covers the built-in weights and tables, and whatever is trained from them.
@@ -42,6 +43,7 @@ const (
 type Model struct {
 	Encoder    func() (*Encoder, error)
 	Names      func() (*Names, error)
+	Scorer     func() (*Scorer, error)
 	English    func() (lexicon.English, error)
 	Dictionary [2]func() (lexicon.Dictionary, error) // By source language, like Direction.
 	Direction  [2]func() (*Direction, error)
@@ -62,6 +64,7 @@ func Open(path string) (*Model, error) {
 	}
 	m.Encoder, m.English = part(m, EncoderKind, loadEncoder), part(m, TablesKind, loadEnglish)
 	m.Names = part(m, NamesKind, func(b *bundle.Bundle) (*Names, error) { return loadNames(b, m.Encoder) })
+	m.Scorer = part(m, ScorerKind, func(b *bundle.Bundle) (*Scorer, error) { return loadScorer(b, m.Encoder) })
 	for _, language := range []text.Language{text.Japanese, text.English} {
 		m.Dictionary[language] = part(m, TablesKind, func(b *bundle.Bundle) (lexicon.Dictionary, error) { return loadDictionary(b, language) })
 		m.Direction[language] = part(m, language.Direction(), func(b *bundle.Bundle) (*Direction, error) { return loadDirection(b, m.Encoder) })
@@ -96,7 +99,7 @@ func (m *Model) find(path string) error {
 
 func (m *Model) replace(b *bundle.Bundle, path string) (err error) {
 	switch b.Kind {
-	case EncoderKind, TablesKind, NamesKind, text.Japanese.Direction(), text.English.Direction():
+	case EncoderKind, TablesKind, NamesKind, ScorerKind, text.Japanese.Direction(), text.English.Direction():
 	default:
 		return fault.New(fault.BadModel, "%s holds %q, which this ambimt cannot use; upgrade ambimt", path, b.Kind)
 	}

@@ -20,12 +20,11 @@ type Continuation struct {
 // Continue translates a sentence whole. It returns no pieces if the model was not needed, or if
 // the sentence is too long for it; the translation then owes nothing to the prefix.
 func (p *Pipeline) Continue(ctx context.Context, from text.Language, c Continuation, settings Settings) (Translation, error) {
-	t, err := p.translators[from]()
-	if err != nil {
+	settings.Wanted = 1
+	it := &item{Settings: &settings, text: c.Source, from: from, continuation: &c}
+	if err := p.load(it); err != nil {
 		return Translation{}, err
 	}
-	settings.Wanted = 1
-	it := &item{translator: t, Settings: &settings, text: c.Source, from: from, continuation: &c}
 	it.learn(new(names.Memory))
 	it.claims = text.Resolve(it.claim(c.Source))
 	u := &unit{item: it, Span: text.At(0, len(c.Source))}
@@ -33,9 +32,9 @@ func (p *Pipeline) Continue(ctx context.Context, from text.Language, c Continuat
 		u.settle()
 		return u.translations[0], nil
 	}
-	err = p.Each(ctx, 1, func(w *cpu.Worker, _ int) (err error) {
+	err := p.Each(ctx, 1, func(w *cpu.Worker, _ int) (err error) {
 		for pending := []*unit{u}; len(pending) > 0 && err == nil; it.continuation = nil {
-			pending, err = t.translate(ctx, w, pending)
+			pending, err = it.translate(ctx, w, pending)
 		}
 		return err
 	})

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ambimt/ambimt/internal/search"
+	"github.com/ambimt/ambimt/internal/suitability"
 	"github.com/ambimt/ambimt/internal/text"
 )
 
@@ -18,6 +19,7 @@ func (t *translator) finish(j *job, found []search.Hypothesis, last bool) bool {
 		case j.item.unfinished() || len(missing) == 0 && (j.item.Without[WithNumbers] || !j.source.invents(translation.Text)):
 			sound = append(sound, translation)
 		case sound == nil && !last:
+			j.missed = max(1, len(missing))
 			return false
 		default:
 			flawed = append(flawed, t.supply(j, translation, missing))
@@ -54,7 +56,8 @@ func (j *job) back(span text.Span) text.Span { return j.source.Map.Back(span).Sh
 
 func (t *translator) translation(j *job, h search.Hypothesis) Translation {
 	written, spans := t.write(h.Pieces)
-	translation := Translation{Text: written, Score: h.Score, Pieces: h.Pieces}
+	translation := Translation{Text: written, Score: h.Score, Pieces: h.Pieces,
+		Evidence: suitability.NewEvidence(len(j.source.Pieces), h.LogProbs, h.Covered, j.missed)}
 	pieces := j.source.Pieces
 	for i, span := range spans {
 		start, end := int(h.Attended[i]), int(h.Attended[i])+1

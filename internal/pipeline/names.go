@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -107,12 +106,6 @@ func mendTitles(source string, annotations []text.Annotation, translation *Trans
 			}
 		}
 	}
-}
-
-// FindNames returns each item's names and literal text, and translates nothing.
-func (p *Pipeline) FindNames(ctx context.Context, items []Item, settings Settings) ([]Result, error) {
-	settings.From, settings.annotateOnly = new(text.Japanese), true
-	return p.Translate(ctx, items, settings)
 }
 
 // Speller returns the tables that spell names.

@@ -73,6 +73,7 @@ type item struct {
 	text    string
 	from    text.Language
 	claims  []text.Annotation
+	scorer  *model.Scorer
 	memory  *names.Memory
 	root    *unit
 	pending []*unit
@@ -131,7 +132,9 @@ func (p *Pipeline) Translate(ctx context.Context, items []Item, settings Setting
 
 func bytesOf(units []*unit) (n int) {
 	for _, u := range units {
-		n += u.Len()
+		if !u.isRival { // Its span is counted already.
+			n += u.Len()
+		}
 	}
 	return n
 }
@@ -184,6 +187,17 @@ func Detect(s string) (text.Language, bool) {
 	return text.English, true
 }
 
+// load gives an item its direction and its scorer.
+func (p *Pipeline) load(it *item) (err error) {
+	if it.translator, err = p.translators[it.from](); err != nil {
+		return err
+	}
+	if it.scorer = it.Scorer; it.scorer == nil {
+		it.scorer, err = p.Model.Scorer()
+	}
+	return err
+}
+
 // open finds an item's claims and sentences.
 func (p *Pipeline) open(ctx context.Context, in Item, settings *Settings) (*item, error) {
 	it := &item{Settings: settings, text: in.Text, claims: in.Pins}
@@ -196,8 +210,7 @@ func (p *Pipeline) open(ctx context.Context, in Item, settings *Settings) (*item
 		it.root.settle()
 		return it, nil
 	}
-	var err error
-	if it.translator, err = p.translators[it.from](); err != nil {
+	if err := p.load(it); err != nil {
 		return nil, err
 	}
 	if settings.Memory == nil {
@@ -260,12 +273,13 @@ func (it *item) claim(line string) []text.Annotation {
 
 func (it *item) result() Result {
 	it.root.gather(it.Wanted)
-	r := Result{From: it.from, Translations: it.root.translations, Annotations: it.root.annotations}
+	r := Result{From: it.from, Translations: it.root.translations, Annotations: it.root.annotations, Assessment: it.root.Assessment, Confidence: 1}
 	for i, a := range r.Annotations {
 		r.Annotations[i].Source = a.Of(it.text)
 	}
 	for _, part := range it.root.parts {
-		r.Sentences = append(r.Sentences, Sentence{part.Span, part.translations[0]})
+		s := Sentence{part.Span, part.translations[0], part.Assessment, it.confidence(part.translations[0])}
+		r.Sentences, r.Confidence = append(r.Sentences, s), min(r.Confidence, s.Confidence)
 	}
 	return r
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"github.com/ambimt/ambimt/internal/glossary"
+	"github.com/ambimt/ambimt/internal/model"
 	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/text"
@@ -19,11 +20,12 @@ const (
 	WithNames     Feature = "names"
 	WithSenses    Feature = "senses"
 	WithNormalize Feature = "normalize"
+	WithPreEdit   Feature = "preedit"
 	WithShortlist Feature = "shortlist"
 )
 
 // Features lists them all.
-var Features = []Feature{WithSenses, WithNames, WithNumbers, WithNormalize, WithGlosses, WithShortlist}
+var Features = []Feature{WithSenses, WithNames, WithNumbers, WithNormalize, WithGlosses, WithPreEdit, WithShortlist}
 
 // Settings are a call's checked options.
 type Settings struct {
@@ -37,6 +39,8 @@ type Settings struct {
 	Memory     *names.Memory
 	Glossaries []*glossary.Glossary // The first has the last word.
 	Patterns   []*regexp.Regexp
+	// Scorer, unless nil, replaces the model's, and makes results keep their Features.
+	Scorer *model.Scorer
 	// Progress, unless nil, is told of each further run of bytes that is done.
 	Progress func(bytes int)
 
@@ -55,11 +59,15 @@ type Result struct {
 	Translations []Translation
 	Annotations  []text.Annotation
 	Sentences    []Sentence
-	Err          error
+	Assessment
+	Confidence float32 // The lowest of the sentences'.
+	Err        error
 }
 
 // Sentence is a sentence of an item and its best translation.
 type Sentence struct {
 	text.Span
 	Translation
+	Assessment
+	Confidence float32
 }

@@ -3,14 +3,16 @@ package pipeline
 import (
 	"strings"
 
+	"github.com/ambimt/ambimt/internal/suitability"
 	"github.com/ambimt/ambimt/internal/text"
 )
 
 // Translation is one way to translate a span of an item.
 type Translation struct {
-	Text  string
-	Score float32 // The search's, summed over the parts.
-	Links []text.Link
+	Text     string
+	Score    float32 // The search's, summed over the parts.
+	Links    []text.Link
+	Evidence suitability.Evidence
 	// Pieces is the model's output, if the translation is one search's.
 	Pieces []int32
 }
@@ -28,6 +30,7 @@ func (j *joiner) add(gap string, t Translation) {
 		j.Links = append(j.Links, link)
 	}
 	j.text.WriteString(t.Text)
+	j.Evidence.Add(t.Evidence)
 	j.Text, j.Score = j.text.String(), j.Score+t.Score
 }
 

@@ -9,11 +9,13 @@ import (
 	"github.com/ambimt/ambimt/internal/bundle"
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/head"
+	"github.com/ambimt/ambimt/internal/lexicon"
 	"github.com/ambimt/ambimt/internal/model"
 	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/network/backend/cpu"
 	"github.com/ambimt/ambimt/internal/search"
+	"github.com/ambimt/ambimt/internal/sentence"
 	"github.com/ambimt/ambimt/internal/subword"
 	"github.com/ambimt/ambimt/internal/text"
 	"github.com/ambimt/ambimt/kernels"
@@ -122,6 +124,7 @@ type job struct {
 	task   search.Task
 	// unused are names that are reported, but that the model is not told of.
 	unused []text.Annotation
+	missed int // Firm annotations that the first search did not meet.
 }
 
 // translate finishes a batch of units of one call. It returns the parts of those that had to be cut.
@@ -142,13 +145,17 @@ func (t *translator) translate(ctx context.Context, w *cpu.Worker, units []*unit
 		}
 	}
 	jobs = slices.DeleteFunc(jobs, func(j *job) bool {
+		matches := t.Matches(j.source)
+		if t.Language == text.Japanese {
+			t.assess(w.Unit(), j, matches)
+		}
 		// A name by itself needs no model, which could only add to it.
 		if s := j.source; len(s.Annotations) == 1 && s.Annotations[0].Kind == text.Person && s.Annotations[0].Len() == len(s.Text) {
 			j.translations = copied(j.Span, s.Annotations[0].Target)
 		} else if j.item.annotateOnly {
 			j.translations = copied(j.Span, j.text())
 		} else {
-			t.annotate(j)
+			t.annotate(j, matches)
 			return false
 		}
 		j.report()
@@ -162,14 +169,16 @@ func (t *translator) translate(ctx context.Context, w *cpu.Worker, units []*unit
 		}
 		unmet := jobs[:0]
 		for i, j := range jobs {
-			if found[i][0].Cut && !constrained && j.item.continuation == nil {
-				if parts, ok := j.halve(j.source); ok {
+			if found[i][0].Cut && !constrained && j.item.continuation == nil && j.lifted.Len() == 0 {
+				if parts, ok := j.halve(j.source, sentence.Anywhere); ok {
 					again = append(again, parts...)
 					continue
 				}
 			}
 			if !t.finish(j, found[i], constrained) {
 				unmet = append(unmet, t.constrain(j))
+			} else {
+				again = append(again, j.preEdit()...)
 			}
 		}
 		jobs = unmet
@@ -180,14 +189,22 @@ func (t *translator) translate(ctx context.Context, w *cpu.Worker, units []*unit
 // read analyses a unit, or cuts it if it is too long for the model.
 func (t *translator) read(u *unit) (*job, []*unit) {
 	claims, without := u.claims(), u.item.Without
-	s := t.Read(u.text(), claims, 0, !without[WithNormalize])
+	written, moved := u.text(), text.Map{}
+	if u.lifted.Len() > 0 {
+		written, moved = text.Rewrite(written, []text.Edit{{Span: u.lifted.Shift(-u.Start)}})
+		for i := range claims {
+			claims[i].Span = moved.Forward(claims[i].Span)
+		}
+	}
+	s := t.Read(written, claims, 0, !without[WithNormalize])
+	s.Map = moved.Then(s.Map)
 	if len(s.Pieces) <= longestSource && !without[WithNumbers] {
 		s.Annotate(t.Numbers(s))
 	}
-	if len(s.Pieces) <= longestSource && len(claims) <= mostFirm {
+	if len(s.Pieces) <= longestSource && len(claims) <= mostFirm || u.lifted.Len() > 0 {
 		return &job{unit: u, source: s}, nil
 	}
-	parts, ok := u.halve(s)
+	parts, ok := u.halve(s, sentence.Anywhere)
 	if !ok { // One endless word.
 		u.settle()
 	}
@@ -195,7 +212,7 @@ func (t *translator) read(u *unit) (*job, []*unit) {
 }
 
 // annotate runs the producers that come after the encoder, and makes the model's input.
-func (t *translator) annotate(j *job) {
+func (t *translator) annotate(j *job, matches []lexicon.Match) {
 	s, settings := j.source, j.item.Settings
 	for i, a := range s.Annotations {
 		if a.Inflects {
@@ -203,7 +220,7 @@ func (t *translator) annotate(j *job) {
 		}
 	}
 	if !settings.Without[WithGlosses] {
-		s.Annotate(Glosses(t.Matches(s)))
+		s.Annotate(Glosses(matches))
 	}
 	j.input = t.Input(s)
 	if t.Language == text.English {

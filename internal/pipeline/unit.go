@@ -21,6 +21,12 @@ type unit struct {
 	// translations, best first, and the annotations behind them, once the unit is done.
 	translations []Translation
 	annotations  []text.Annotation
+	Assessment
+
+	// rival is another way to translate the span. If it has a span lifted out, aside translates that.
+	rival, aside *unit
+	lifted       text.Span
+	isRival      bool
 }
 
 type joint uint8
@@ -34,7 +40,7 @@ const (
 func (u *unit) text() string { return u.Of(u.item.text) }
 
 func (u *unit) part(span text.Span, j joint) *unit {
-	part := &unit{item: u.item, Span: span.Trim(u.item.text), joint: j}
+	part := &unit{item: u.item, Span: span.Trim(u.item.text), joint: j, isRival: u.isRival}
 	u.parts = append(u.parts, part)
 	return part
 }
@@ -46,8 +52,10 @@ func (u *unit) claims() (own []text.Annotation) {
 		if claim.End > u.End {
 			break
 		}
-		claim.Span = claim.Shift(-u.Start)
-		own = append(own, claim)
+		if !u.lifted.Overlaps(claim.Span) {
+			claim.Span = claim.Shift(-u.Start)
+			own = append(own, claim)
+		}
 	}
 	return own
 }
@@ -178,8 +186,8 @@ func (u *unit) split() (pending []*unit) {
 	return pending
 }
 
-// halve cuts a unit in two at a clause, outside its firm annotations.
-func (u *unit) halve(s *Source) (pending []*unit, ok bool) {
+// halve cuts a unit in two at its best joint outside its firm annotations, if that is at least as good as least.
+func (u *unit) halve(s *Source, least float64) (pending []*unit, ok bool) {
 	words := slices.Clone(s.Words)
 	for _, a := range s.Annotations {
 		from := sort.Search(len(words), func(i int) bool { return words[i].Start > a.Start })
@@ -188,7 +196,7 @@ func (u *unit) halve(s *Source) (pending []*unit, ok bool) {
 		}
 	}
 	words = slices.DeleteFunc(words, func(w text.Word) bool { return w.Start < 0 })
-	at := sentence.Halve(s.Text, words)
+	at := sentence.Halve(s.Text, words, least)
 	if at = u.Start + s.Map.Back(text.At(at, len(s.Text))).Start; at <= u.Start || at >= u.End {
 		return nil, false
 	}
@@ -201,12 +209,16 @@ func (u *unit) halve(s *Source) (pending []*unit, ok bool) {
 
 // gather finishes a unit from its parts.
 func (u *unit) gather(ranks int) {
+	if u.rival != nil {
+		u.chooseRival()
+	}
 	if u.translations != nil {
 		return
 	}
 	most := 1
 	for _, part := range u.parts {
 		part.gather(ranks)
+		u.add(part.Assessment)
 		most, u.annotations = max(most, len(part.translations)), append(u.annotations, part.annotations...)
 	}
 	for rank := range min(ranks, most) {

@@ -7,8 +7,8 @@ import (
 )
 
 // Halve returns where to cut a sentence that is too long: at the best joint between two of its
-// words, preferring the middle. It returns 0 if there are fewer than two words.
-func Halve(s string, words []text.Word) (at int) {
+// words, preferring the middle. It returns 0 if no joint scores least.
+func Halve(s string, words []text.Word, least float64) (at int) {
 	brackets := Brackets(s)
 	best, insideUntil := -1e9, 0
 	for i := 1; i < len(words); i++ {
@@ -16,6 +16,9 @@ func Halve(s string, words []text.Word) (at int) {
 		score, share := Joint(s, words, i), float64(words[i].Start)/float64(len(s))
 		if words[i].Start < insideUntil {
 			score -= 2
+		}
+		if score < least {
+			continue
 		}
 		if score -= float64(24 * float64((share-0.5)*(share-0.5))); score > best {
 			best, at = score, words[i].Start
@@ -30,6 +33,7 @@ const (
 	AtClause = 6
 	AtComma  = 3
 	AtPhrase = 1
+	Anywhere = -100
 )
 
 // Joint scores the place before word i.

@@ -44,7 +44,7 @@ func TestOnlyWhiteSpaceLiesBetweenSentences(t *testing.T) {
 
 func TestHalvePrefersAClause(t *testing.T) {
 	s := "We bought apples, pears and plums, but the shop had no figs at all today"
-	if at := Halve(s, lexicon.English{}.Words(s)); !strings.HasPrefix(s[at:], "but") {
+	if at := Halve(s, lexicon.English{}.Words(s), Anywhere); !strings.HasPrefix(s[at:], "but") {
 		t.Errorf("cut before %q", s[at:])
 	}
 }

@@ -71,3 +71,6 @@ func Capitalise(s string) string {
 	}
 	return string(unicode.ToUpper(first)) + s[len(string(first)):]
 }
+
+// IsWordCharacter reports whether r is a letter of either language, or a digit.
+func IsWordCharacter(r rune) bool { return IsLatin(r) || IsDigit(r) || IsJapanese(r) }

@@ -102,3 +102,15 @@ type Link struct {
 	// Copied means that Target is the caller's own text or wording.
 	Copied bool
 }
+
+// LinkedWords groups a translation's links by the Latin word or number that they spell.
+func LinkedWords(translation string, links []Link) (words [][]Link) {
+	for i, link := range links {
+		if n := len(words) - 1; n >= 0 && links[i-1].Target.End == link.Target.Start && Continues(translation[:link.Target.Start], translation[link.Target.Start:]) {
+			words[n] = links[i-len(words[n]) : i+1]
+		} else {
+			words = append(words, links[i:i+1])
+		}
+	}
+	return words
+}

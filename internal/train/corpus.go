@@ -80,6 +80,9 @@ func (d *Data) read(path string) error {
 	return err
 }
 
+// With fewer pairs than this the aligner knows too little to call any of them wrong.
+const leastJudged = 100_000
+
 // align links the words of every pair, and drops pairs in which hardly any belong together.
 func (d *Data) align(lexer pipeline.Lexer, threads int) {
 	numbered, spans := make([]align.Pair, len(d.Pairs)), make([][2][][2]uint16, len(d.Pairs))
@@ -103,7 +106,7 @@ func (d *Data) align(lexer pipeline.Lexer, threads int) {
 			a, b := spans[i][0][link[0]], spans[i][1][link[1]]
 			p.Links = append(p.Links, Link{a[0], a[1], b[0], b[1]})
 		}
-		if words := len(spans[i][0]) + len(spans[i][1]); words < 24 || 2*len(links) >= words/4 {
+		if words := len(spans[i][0]) + len(spans[i][1]); len(d.Pairs) < leastJudged || words < 24 || 2*len(links) >= words/4 {
 			kept = append(kept, p)
 		}
 	}

@@ -10,6 +10,7 @@
 static std::string run(const ambimt::Engine &engine, const std::string &call, const std::string &text, const std::string &options) {
   if (call == "translate") return engine.translate(text, options).text();
   if (call == "tokenize") return engine.tokenize(text, options).text();
+  if (call == "score") return engine.score(text, options).text();
   if (call == "names") return engine.names(text, options).text();
   if (call == "restore") return engine.restore(text, options).text();
   ambimt::Stream stream = engine.stream(options);
@@ -22,6 +23,7 @@ static void wrapper(const ambimt::Engine &engine) {
   const ambimt::Result result = engine.translate(std::vector<std::string>{"犬が3匹いる。", "\xff"});
   CHECK(result.size() == 2 && result.status(1) == AMBIMT_INVALID_TEXT && result.annotations().at(0).kind == "number");
   CHECK(result.json(AMBIMT_ALL).front() == '[' && engine.translate({"犬", "猫", "鳥"}).size() == 3 && engine.translate({"犬", "猫"}).size() == 2);
+  CHECK(result.trust().confidence > 0 && engine.score("犬がいる。").trust().confidence == -1);
   ambimt::CancelToken token;
   ambimt::Call call;
   call.cancel = &token;

@@ -21,7 +21,7 @@ from ._errors import (
     TooLargeError,
     UnsupportedError,
 )
-from ._results import Alternative, Annotation, Candidate, Piece, Problem, Result, Sentence, Token
+from ._results import Alternative, Annotation, Candidate, Doubt, Piece, Problem, Reason, Result, Sentence, Token
 
 __all__ = [
     "Alternative",
@@ -32,6 +32,7 @@ __all__ = [
     "Cancel",
     "CancelledError",
     "Candidate",
+    "Doubt",
     "Engine",
     "FileError",
     "ForkedError",
@@ -43,6 +44,7 @@ __all__ = [
     "Piece",
     "Pin",
     "Problem",
+    "Reason",
     "Result",
     "Sentence",
     "Stream",

@@ -68,6 +68,7 @@ class Options(TypedDict, total=False):
     stand_ins: Mapping[str, str] | Sequence[Name]
     plans: Sequence[Mapping[str, Any] | None]
     scores: Sequence[float]
+    flag_under: float
     protect: Sequence[str]
     format: Literal["text", "html", "srt", "vtt"]
     width: int

@@ -94,6 +94,11 @@ class Engine(Handle):
         return _Method(self, "ambimt_tokenize")
 
     @property
+    def score(self) -> _Method:
+        """Gives the `suitability` of Japanese and its `reasons`, without translating it."""
+        return _Method(self, "ambimt_score")
+
+    @property
     def names(self) -> _Method:
         """Finds names. A result's `text` has stand-ins for another translator, and its `plan` undoes them."""
         return _Method(self, "ambimt_substitute_names")

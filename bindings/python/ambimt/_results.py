@@ -33,6 +33,31 @@ class Sentence:
     end: int
     source: str
     text: str = ""
+    suitability: float | None = None
+    confidence: float | None = None
+    flagged: bool = False
+
+
+@dataclass(slots=True)
+class Reason:
+    """A span that makes the source harder to translate."""
+
+    kind: str
+    start: int
+    end: int
+    source: str
+
+
+@dataclass(slots=True)
+class Doubt:
+    """A word of the translation that the model was unsure of. `start` and `end` index the translation."""
+
+    start: int
+    end: int
+    word: str
+    source_start: int
+    source_end: int
+    confidence: float
 
 
 @dataclass(slots=True)
@@ -82,6 +107,11 @@ class Result:
     source: str
     text: str
     language: str = ""
+    suitability: float | None = None
+    confidence: float | None = None
+    flagged: bool = False
+    reasons: list[Reason] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     annotations: list[Annotation] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
     nbest: list[Candidate] = field(default_factory=list)
@@ -118,6 +148,8 @@ _LISTS = {
     "nbest": Candidate,
     "tokens": Token,
     "pieces": Piece,
+    "reasons": Reason,
+    "doubts": Doubt,
     "problems": Problem,
 }
 
