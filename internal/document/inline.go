@@ -78,7 +78,7 @@ func flatten(run []token) *markup {
 			write(object)
 			m.addObject(out.Len()-len(object), text.Literal, t.raw)
 		case lineBreak:
-			if !runsOn(out.String(), nextWords(run[i+1:])) {
+			if text.Last(out.String()) == '\n' || !runsOn(out.String(), nextWords(run[i+1:])) {
 				write("\n")
 				m.breaks = append(m.breaks, t.raw)
 				break

@@ -37,7 +37,7 @@ type index map[string][]Entry
 func New(entries []Entry) (*Glossary, error) {
 	g, seen := &Glossary{}, make(map[string]Entry, len(entries))
 	for _, e := range entries {
-		e.Source, e.Target = strings.TrimFunc(e.Source, text.IsBlank), strings.TrimFunc(e.Target, text.IsBlank)
+		e.Source, e.Target = strings.TrimFunc(e.Source, text.IsBlank), strings.ReplaceAll(strings.TrimFunc(e.Target, text.IsBlank), "\u00a0", " ")
 		other, repeated := seen[e.Source]
 		switch {
 		case e.Source == "" || e.Target == "":

@@ -41,3 +41,18 @@ func TestLearnsFromStatesFeaturesAndNeighbours(t *testing.T) {
 		}
 	}
 }
+
+func TestLogisticRecoversItsWeights(t *testing.T) {
+	rng, truth := rand.New(rand.NewPCG(1, 1)), Logistic{0.02, -3, 1}
+	samples := make([]Sample, 500)
+	for i := range samples {
+		features := []float32{100 * rng.Float32(), rng.Float32()}
+		samples[i] = Sample{features, truth.Predict(features), 1}
+	}
+	learned := TrainLogistic(samples, func(int) float32 { return 0 })
+	for _, s := range samples {
+		if gap := learned.Predict(s.Features) - s.Target; gap > 0.01 || gap < -0.01 {
+			t.Fatalf("got %v", learned)
+		}
+	}
+}

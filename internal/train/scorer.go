@@ -184,7 +184,7 @@ func trainSuitability(pairs []Pair, results []pipeline.Result, outputs []string)
 		if feature < suitability.Findings {
 			return 0.003
 		}
-		return min(3, 300/min(counts[0], counts[1]))
+		return min(3, 100/min(counts[0], counts[1]))
 	}), nil
 }
 
