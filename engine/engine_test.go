@@ -211,9 +211,9 @@ func TestTermsAndPinsHold(t *testing.T) {
 }
 
 func TestOffsetsAreInTheCallersUnit(t *testing.T) {
-	for unit, want := range map[string]engine.Span{"bytes": {Start: 10, End: 15}, "codepoints": {Start: 3, End: 6}, "utf16": {Start: 4, End: 7}} {
+	for unit, want := range map[string]engine.Span{"bytes": {Start: 10, End: 21}, "codepoints": {Start: 3, End: 8}, "utf16": {Start: 4, End: 9}} {
 		annotations := translate(t, "😀彼は70億ドルを得た。", engine.Options{Offsets: unit}).Annotations
-		if i := slices.IndexFunc(annotations, func(a engine.Annotation) bool { return a.Target == "7 billion" }); i < 0 || annotations[i].Span != want {
+		if i := slices.IndexFunc(annotations, func(a engine.Annotation) bool { return a.Target == "$7 billion" }); i < 0 || annotations[i].Span != want {
 			t.Errorf("%s: %+v", unit, annotations)
 		}
 	}
@@ -301,5 +301,15 @@ func TestTokenize(t *testing.T) {
 	}
 	if strings.ReplaceAll(results[1].Text, " ", "") != results[1].Source || results[2].Text != "She can 't go ." {
 		t.Errorf("got %.60q and %q", results[1].Text, results[2].Text)
+	}
+}
+
+func TestCodesNumbersAndRareCharactersComeThrough(t *testing.T) {
+	for s, pattern := range map[string]string{
+		"０６－９８７６－５４３２に電話した。": `06-9876-5432`, "2031/07/09 18:45に着く。": `2031/07/09.*18:45|18:45.*2031/07/09`, "エラー0x8badf00dが出た。": `0x8badf00d`,
+		"気温はマイナス12度だ。": `(-|minus )12|12 degrees below zero`, "VS Codeが動かない。": `VS Code`, "𠮷田さんが来た。": `Yoshida`, "魑魅魍魎が出る。": `^[ -~]+$`, "𪚥という字を見た。": `𪚥`,
+		"4割安い。": `40%|(40|forty) percent`, "会社は9000万ドルを失った。": `[^T]\$90 million|90 million dollars`, "@ken おはよう #朝活": `^@ken .* #朝活$`,
+	} {
+		matches(t, translate(t, s, engine.Options{}).Text, pattern)
 	}
 }

@@ -48,7 +48,7 @@ func evalCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: v.run,
 	}
-	c.AddCommand(evalNamesCommand(), evalSuitabilityCommand())
+	c.AddCommand(evalNamesCommand(), evalSuitabilityCommand(), evalStreamCommand())
 	v.translationFlags(c)
 	f := c.Flags()
 	f.Lookup("to").Usage = "en or ja (default en)"

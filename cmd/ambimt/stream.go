@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ambimt/ambimt/engine"
-	"github.com/ambimt/ambimt/internal/text"
+	"github.com/ambimt/ambimt/internal/eval"
+	"github.com/ambimt/ambimt/internal/file"
 )
 
 func streamCommand() *cobra.Command {
@@ -24,7 +27,7 @@ func streamCommand() *cobra.Command {
 			encoder.SetEscapeHTML(false)
 			return engine.Lines(in, func(lines, _ []string) error {
 				for _, line := range lines {
-					replayed, err := replay(ctx, e, l.options, line)
+					replayed, err := e.Replay(ctx, line, l.options)
 					if err == nil {
 						err = encoder.Encode(replayed)
 					}
@@ -62,42 +65,34 @@ func live(ctx context.Context, e *engine.Engine, options engine.Options, in io.R
 	return err
 }
 
-type chunk struct {
-	Text string `json:"text"`
-	Read int    `json:"read"`
-}
-
-type replayed struct {
-	Text   string  `json:"text"`
-	Chunks []chunk `json:"chunks"`
-}
-
-// replay pushes a line one word at a time: a morpheme of Japanese, or what lies between spaces.
-func replay(ctx context.Context, e *engine.Engine, options engine.Options, line string) (replayed, error) {
-	r := replayed{Chunks: []chunk{}}
-	tokenized, err := callAll(ctx, e, (*engine.Engine).Tokenize, []string{line}, engine.Options{To: options.To})
-	if err != nil {
-		return r, err
+func evalStreamCommand() *cobra.Command {
+	var v setup
+	var latencies []int
+	var plot string
+	c := &cobra.Command{
+		Use:   "stream PAIRS.tsv",
+		Short: "Measure a stream's BLEU and lagging at several latencies",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			set, err := eval.ReadSet(args[0])
+			if err != nil {
+				return err
+			}
+			e, err := engine.Open(v.config)
+			if err != nil {
+				return err
+			}
+			var drawn bytes.Buffer
+			v.options.To = cmp.Or(v.options.To, "ja")
+			if err := eval.Stream(c.Context(), c.OutOrStdout(), &drawn, e, set, v.options, latencies); err != nil || plot == "" {
+				return err
+			}
+			return file.Write(plot, drawn.Bytes())
+		},
 	}
-	words := strings.Fields(line)
-	for i := range words {
-		words[i] += " "
-	}
-	if from, _ := text.ParseLanguage(tokenized[0].Language); from == text.Japanese {
-		at := 0
-		words = nil
-		for _, token := range tokenized[0].Tokens {
-			words, at = append(words, line[at:token.End]), token.End
-		}
-	}
-	s, err := e.Stream(options)
-	for i := 0; i < len(words) && err == nil; i++ {
-		if err = s.Push(ctx, words[i]); err == nil && i == len(words)-1 {
-			err = s.Flush(ctx)
-		}
-		if committed := s.Pull().Text; committed != "" {
-			r.Text, r.Chunks = r.Text+committed, append(r.Chunks, chunk{committed, i + 1})
-		}
-	}
-	return r, err
+	v.translationFlags(c)
+	c.Flags().Lookup("to").Usage = "en or ja (default ja)"
+	c.Flags().IntSliceVar(&latencies, "latency", []int{1, 2, 4}, "the latencies to try")
+	c.Flags().StringVar(&plot, "plot", "", "write BLEU against lagging to this SVG file")
+	return c
 }

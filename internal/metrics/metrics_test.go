@@ -40,3 +40,9 @@ func TestBootstrapIsPaired(t *testing.T) {
 		t.Errorf("got %v and %v", i, same)
 	}
 }
+
+func TestWaitingForThreeWordsLagsByThree(t *testing.T) {
+	if got := Lagging([]int{3, 4, 5, 6, 6, 6}, 6, 6); got != 3 {
+		t.Errorf("got %v", got)
+	}
+}

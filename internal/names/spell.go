@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/ambimt/ambimt/internal/kana"
 	"github.com/ambimt/ambimt/internal/morph"
@@ -22,6 +23,17 @@ var usualKanji = func() map[rune]rune {
 	}
 	return usual
 }()
+
+// UsualKanji returns edits that write the variants outside Unicode's basic plane, such as 𠮷, in
+// their usual forms. Neither UniDic nor the encoder has them.
+func UsualKanji(s string, claimed []text.Span) (edits []text.Edit) {
+	for at, r := range s {
+		if span := text.At(at, at+utf8.UTFMax); r > 0xffff && usualKanji[r] != 0 && !slices.ContainsFunc(claimed, span.Overlaps) {
+			edits = append(edits, text.Edit{Span: span, With: string(usualKanji[r])})
+		}
+	}
+	return edits
+}
 
 const separators = " ・=゠"
 

@@ -101,18 +101,38 @@ func japaneseAt(s string, words []text.Word, i int) (end int, wordings []string)
 	if more, wordings := withUnit(v, before, after); wordings != nil {
 		return end + more, wordings
 	}
-	wordings = inEnglish(v)
+	for _, row := range lists["units"] {
+		if unit := strings.Split(row, "|"); strings.HasPrefix(after, unit[0]) {
+			return end + len(unit[0]), patterned(withUnitWays(v, written), unit[1:]...)
+		}
+	}
+	return end, quantity(v, written, after)
+}
+
+// withUnitWays returns the ways to write a number before a unit, where digits are usual.
+func withUnitWays(v *big.Rat, written string) []string {
+	ways := slices.DeleteFunc(inEnglish(v), func(way string) bool {
+		return !text.IsDigit(text.First(way)) && !slices.Contains(spelled(small(v)), way)
+	})
+	if text.All(written, text.IsASCII) {
+		return append([]string{written}, ways...)
+	}
+	return ways
+}
+
+// quantity returns the ways to write a bare number. Digits stay as they were typed.
+func quantity(v *big.Rat, written, after string) []string {
 	switch n := small(v); {
 	case text.All(written, text.IsASCII):
-		return end, append([]string{written}, wordings...)
+		return append([]string{written}, inEnglish(v)...)
 	case n == 1:
-		return end, nil
+		return nil
 	case n >= 0 && n < 10:
-		return end, append(spelled(n)[:1], wordings...)
+		return append(spelled(n)[:1], inEnglish(v)...)
 	case strings.HasPrefix(after, "年") || !strings.ContainsAny(written, kanjiSmall+kanjiLarge):
-		return end, append([]string{decimal(v)}, wordings...)
+		return append([]string{decimal(v)}, inEnglish(v)...)
 	}
-	return end, wordings
+	return inEnglish(v)
 }
 
 // isQuantity reports whether kanji numerals that end at end are words of their own, and not part
@@ -163,7 +183,7 @@ func withUnit(v *big.Rat, before, after string) (size int, wordings []string) {
 				percent, size = percent.Add(percent, new(big.Rat).Quo(big.NewRat(int64(part), 1), power(int64(i)))), size+more
 			}
 		}
-		return size, append([]string{decimal(percent) + "%"}, inEnglish(percent)...)
+		return size, patterned(inEnglish(percent), "N%", "N percent", "N per cent")
 	}
 	if rest, ok := strings.CutPrefix(after, "分の"); ok && n > 1 {
 		if top, more, ok := counted(rest, ""); ok && top < n && strings.ContainsRune("はがをにのもでとだしほ程以、。\ufffd", text.First(rest[more:])) {

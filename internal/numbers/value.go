@@ -3,6 +3,7 @@ package numbers
 
 import (
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,16 @@ func Find(language text.Language, s string, words []text.Word) []text.Annotation
 			continue
 		}
 		end, wordings := find(s, words, i)
+		if joined := compound.FindString(s[word.Start:]); joined != "" && word.Class == text.Numeral {
+			end, wordings = word.Start+len(joined), []string{joined, strings.TrimPrefix(joined, "0")}
+			if hour, minute, clock := strings.Cut(joined, ":"); clock && language == text.English {
+				wordings = append(wordings, hour+"時"+strings.TrimPrefix(strings.TrimPrefix(minute, "0"), "0"))
+			}
+		}
+		start := word.Start
+		if sign := minusSign(s[:start]); sign > 0 && wordings != nil && start-sign >= done {
+			start, wordings = start-sign, patterned(wordings, "-N", "−N", "minus N", "マイナスN", "N degrees below zero")
+		}
 		if done = end; len(wordings) > 0 {
 			var forms []string
 			for _, form := range wordings[1:] {
@@ -29,10 +40,36 @@ func Find(language text.Language, s string, words []text.Word) []text.Annotation
 					forms = append(forms, form)
 				}
 			}
-			found = append(found, text.Annotation{Kind: text.Number, Span: text.At(word.Start, end), Target: wordings[0], Forms: forms, Confidence: 1, Firm: true})
+			found = append(found, text.Annotation{Kind: text.Number, Span: text.At(start, end), Target: wordings[0], Forms: forms, Confidence: 1, Firm: true})
 		}
 	}
 	return found
+}
+
+// compound matches a time or a ratio in digits, which is one thing: 10:30, 3/4.
+var compound = regexp.MustCompile(`^\d{1,2}(?:(?::\d\d){1,2}|/\d{1,2})\b`)
+
+// minusSign returns the size of the sign at the end of a text. A hyphen after a word or a number,
+// or at the start of a line, is none.
+func minusSign(before string) int {
+	for _, sign := range []string{"マイナス", "−", "-"} {
+		rest, ok := strings.CutSuffix(before, sign)
+		if last := text.Last(strings.TrimRight(rest, " ")); ok && (sign == "マイナス" || !text.IsDigit(last) && rest != "" &&
+			(strings.ContainsRune(" (:=、", text.Last(rest)) || text.IsHiragana(last))) {
+			return len(sign)
+		}
+	}
+	return 0
+}
+
+// patterned puts each wording into each pattern, in place of N.
+func patterned(wordings []string, patterns ...string) (all []string) {
+	for _, pattern := range patterns {
+		for _, wording := range wordings {
+			all = append(all, strings.Replace(pattern, "N", wording, 1))
+		}
+	}
+	return all
 }
 
 func power(exponent int64) *big.Rat {

@@ -88,7 +88,8 @@ func (s *Source) missing(translation string) (missing []text.Annotation) {
 	return missing
 }
 
-// invents reports whether a translation has a run of digits that the source gives no cause for.
+// invents reports whether a translation has a run of digits that the source gives no cause for, or more
+// often than the source does.
 // Single digits may stand for words that are not annotated, such as 一.
 func (s *Source) invents(translation string) bool {
 	if !strings.ContainsFunc(translation, text.IsDigit) {
@@ -98,9 +99,23 @@ func (s *Source) invents(translation string) bool {
 	for _, a := range s.Annotations {
 		known += " " + strings.Join(a.Wordings(), " ")
 	}
+	if at := strings.IndexByte(translation, '$'); at > 0 && text.IsLatin(text.Last(translation[:at])) && !strings.HasSuffix(translation[:at], "US") && !strings.ContainsAny(s.Text, "元$") && !strings.Contains(s.Text, "台湾") {
+		return true // Another country's dollar, which one corpus has much of.
+	}
 	runs := func(s string) []string { return strings.FieldsFunc(s, func(r rune) bool { return !text.IsDigit(r) }) }
-	given := append(runs(known), "00")
-	return slices.ContainsFunc(runs(translation), func(run string) bool { return len(run) > 1 && !slices.Contains(given, run) })
+	given, written := append(runs(known), "00"), runs(translation)
+	mentions := func(all []string, run string) int {
+		return len(slices.DeleteFunc(slices.Clone(all), func(r string) bool { return r != run }))
+	}
+	return slices.ContainsFunc(written, func(run string) bool {
+		causes := mentions(runs(s.Text), run)
+		for _, a := range s.Annotations {
+			if !slices.Contains(runs(a.Of(s.Text)), run) {
+				causes += mentions(runs(a.Target), run)
+			}
+		}
+		return len(run) > 1 && (!slices.Contains(given, run) || run[0] != '0' && mentions(written, run) > max(1, causes))
+	})
 }
 
 // supply adds what even the constrained search left out, so that nothing firm is ever lost.

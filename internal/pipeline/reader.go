@@ -5,10 +5,12 @@ package pipeline
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/ambimt/ambimt/internal/lexicon"
 	"github.com/ambimt/ambimt/internal/model"
 	"github.com/ambimt/ambimt/internal/morph"
+	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/normalize"
 	"github.com/ambimt/ambimt/internal/numbers"
@@ -77,10 +79,31 @@ type Source struct {
 
 // Protect finds the literal text of s.
 func (r *Reader) Protect(s string, patterns []*regexp.Regexp) []text.Annotation {
-	return protect.Find(s, patterns, func(c rune) bool {
+	found := protect.Find(s, patterns, func(c rune) bool {
 		_, ok := r.Vocabulary.ID(string(c))
 		return ok
 	})
+	// A kanji that the encoder cannot read, and that no dictionary has, is kept as it is.
+	unread := func(c rune) bool {
+		_, known := r.Encoder.Pieces.ID(text.Folded(string(c)))
+		return text.IsKanji(c) && !known && names.UsualKanji(string(c), nil) == nil
+	}
+	if !strings.ContainsFunc(s, func(c rune) bool { return c >= '㐀' && unread(c) }) {
+		return found
+	}
+	words, _ := r.Words(r.Language, s)
+	glossed := make([]bool, len(s))
+	for _, m := range r.Dictionary.Matches(s, words) {
+		for i := m.Start; i < m.End; i++ {
+			glossed[i] = len(m.Glosses) > 0 && r.Language == text.Japanese
+		}
+	}
+	for _, word := range words {
+		if strings.ContainsFunc(word.Of(s), unread) && !glossed[word.Start] {
+			found = append(found, text.Annotation{Kind: text.Literal, Span: word.Span, Target: word.Of(s), Confidence: 1, Firm: true})
+		}
+	}
+	return text.Resolve(found)
 }
 
 // slotKind says whether a claim travels as a slot. Literal text does, and so does a wording that
@@ -117,7 +140,7 @@ func (r *Reader) Read(sentence string, claims []text.Annotation, firstSlot int, 
 		if r.Language == text.English {
 			first = func(s string, claimed []text.Span) []text.Edit { return normalize.Capitals(s, claimed, r.isOrdinary) }
 		}
-		for _, find := range []func(string, []text.Span) []text.Edit{first, normalize.Stretches} {
+		for _, find := range []func(string, []text.Span) []text.Edit{first, normalize.Stretches, names.UsualKanji} {
 			claimed := make([]text.Span, len(claims))
 			for i := range claims {
 				claimed[i] = s.Map.Forward(claims[i].Span)
@@ -148,6 +171,20 @@ func (r *Reader) isOrdinary(lower string) (ordinary, function bool) {
 // Numbers annotates the numbers of a source.
 func (r *Reader) Numbers(s *Source) []text.Annotation {
 	return numbers.Find(r.Language, s.Text, s.Words)
+}
+
+var latinRun = regexp.MustCompile(`[A-Za-z][A-Za-z0-9]*(?:[ .&'+-][A-Z0-9][A-Za-z0-9]*|\+\+)*`)
+
+// LatinNames annotates the names that Japanese writes in Latin letters, such as VS Code. Short
+// ones are left free, since CM and NG are Japanese words.
+func LatinNames(s *Source) (found []text.Annotation) {
+	for _, at := range latinRun.FindAllStringIndex(s.Text, -1) {
+		span := text.At(at[0], at[1])
+		if name := span.Of(s.Text); span.Len() > 3 && name != strings.ToLower(name) && !text.IsDigit(text.Last(s.Text[:span.Start])) {
+			found = append(found, text.Annotation{Kind: text.Gloss, Span: span, Target: name, Forms: []string{name + "s", strings.ToLower(name)}, Confidence: 1, Firm: true})
+		}
+	}
+	return found
 }
 
 // Matches returns the dictionary's entries for the words that no annotation covers yet.

@@ -219,6 +219,15 @@ func (t *translator) annotate(j *job, matches []lexicon.Match) {
 			s.Annotations[i].Forms = t.inflections(a.Target)
 		}
 	}
+	if t.Language == text.Japanese && !settings.Without[WithGlosses] {
+		for _, name := range LatinNames(s) { // The digits of Windows 11 are part of its name.
+			if !slices.ContainsFunc(s.Annotations, func(a text.Annotation) bool {
+				return a.Overlaps(name.Span) && (a.Kind != text.Number || !name.Contains(a.Span))
+			}) {
+				s.Annotations = append(slices.DeleteFunc(s.Annotations, func(a text.Annotation) bool { return name.Contains(a.Span) }), name)
+			}
+		}
+	}
 	if !settings.Without[WithGlosses] {
 		s.Annotate(Glosses(matches))
 	}

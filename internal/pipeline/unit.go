@@ -115,7 +115,7 @@ func (u *unit) peel() []*unit {
 		core := u.part(text.At(head, tail).Shift(u.Start), attached)
 		if tail < len(s) {
 			j := attached
-			if protect.Decorates(claims[len(claims)-1]) {
+			if first := claims[slices.IndexFunc(claims, func(a text.Annotation) bool { return a.Start >= tail })]; first.Kind != text.Mark || protect.Decorates(first) {
 				j = afterSentence
 			}
 			u.part(text.At(tail, len(s)).Shift(u.Start), j).settle()
@@ -167,10 +167,11 @@ func edges(s string, claims []text.Annotation) (head, tail int) {
 		}
 		return head, tail, rest
 	}
-	// A link or a tag after the full stop is no word of the sentence.
+	// A link after the full stop is no word of the sentence, nor in Japanese is a mention or a tag that stands apart.
 	head, tail, rest := peel(func(a text.Annotation) bool {
 		before := text.Last(strings.TrimRightFunc(s[:a.Start], text.IsBlank))
-		return a.Kind == text.Mark || a.Kind == text.Literal && strings.ContainsRune("。！？!?", before)
+		spaced := text.IsBlank(text.First(s[a.End:])) && a.Start == 0 && a.Target[0] == '@' || text.IsBlank(text.Last(s[:a.Start])) && a.Target[0] == '#'
+		return a.Kind == text.Mark || a.Kind == text.Literal && (strings.ContainsRune("。！？!?", before) || spaced && strings.ContainsFunc(s, text.IsJapanese))
 	})
 	if slices.ContainsFunc(rest, func(a text.Annotation) bool { return a.Kind == text.Mark && !protect.Decorates(a) }) {
 		head, tail, _ = peel(protect.Decorates)

@@ -20,8 +20,16 @@ type pattern struct {
 const urlRest = `[-\w.~:/?#\[\]@!$&'()*+,;=%|]+`
 
 var (
-	url      = regexp.MustCompile(`(?i)\b(?:[a-z][a-z0-9+.-]{1,15}://|www\.)` + urlRest)
-	patterns = []pattern{
+	url = regexp.MustCompile(`(?i)\b(?:[a-z][a-z0-9+.-]{1,15}://|www\.)` + urlRest)
+	// A path in Japanese belongs to the address only if it cannot be the sentence going on.
+	japanesePath = regexp.MustCompile(`^[\p{Han}\p{Katakana}][\pL\pNー_/%.?=&#-]*(?:\s|$)`)
+	// Letters and digits together are a code, unless they are a number and its unit.
+	code = regexp.MustCompile(`\b(?:[A-Za-z]+-?\d{3}|\d+[A-Za-z]+\d|[A-Za-z]+\d+[A-Za-z]+\d)[A-Za-z0-9-]*\b`)
+	// Full-width digits are written half-width in a translation, like any other number.
+	wideNumber = regexp.MustCompile(`[０-９]{1,4}(?:[－−‐ー-][０-９]{1,4}){2,}|[０-９]{3}[－−‐ー-][０-９]{4}`)
+	patterns   = []pattern{
+		{text.Literal, "0123456789", code},
+		{text.Literal, "－−‐ー-", wideNumber},
 		{text.Literal, ":.", url},
 		{text.Literal, "@", regexp.MustCompile(`[\w.%+-]+@[\w-]+(?:\.[\w-]+)+`)},
 		{text.Literal, "@", regexp.MustCompile(`(?:^|\W)(@\w+(?:[.-]\w+)*)`)},
@@ -35,10 +43,11 @@ var (
 		{text.Mark, "<", regexp.MustCompile(`</?[A-Za-z#][\w:-]*(?:=[^<>]{1,200}|(?: +[\w:-]+(?:=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))?)*) ?/?>`)},
 		{text.Mark, "[", regexp.MustCompile(`\[/?(?:[biuslrp]|color|size|url|font|wait|ruby|img|br)(?:[ =][^\[\]]{1,100})?\]`)},
 		{text.Mark, ":", regexp.MustCompile(`(?:^|[^\w:])(:[a-z][a-z0-9_+-]+:|[:;]-?[)(DP]\B)`)},
-		// Names of files, hosts and identifiers; telephone, postal and version numbers.
+		// Names of files, hosts and identifiers; telephone, postal and version numbers; dates in digits.
 		{text.Literal, ".", regexp.MustCompile(`(?:\.{0,2}/)?\b(?:[\w-]+[./])*[\w-]*[A-Za-z][\w-]*\.(?:com|org|net|jp|io|dev|txt|pdf|html?|json|csv|png|jpe?g|zip|exe|py|js|go|md|xlsx?|docx?)\b(?:/[\w./?=&%#-]*[\w/])?`)},
 		{text.Literal, "_", regexp.MustCompile(`\b[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+\b`)},
 		{text.Literal, "-.", regexp.MustCompile(`\+?\b\d{1,4}(?:-\d{1,4}){2,}\b|\b\d{3}-\d{4}\b|\bv?\d+(?:\.\d+){2,}\b`)},
+		{text.Literal, "/", regexp.MustCompile(`\b\d{1,4}/\d{1,2}/\d{1,4}\b`)},
 	}
 )
 
@@ -61,9 +70,13 @@ func Find(s string, extra []*regexp.Regexp, writable func(rune) bool) []text.Ann
 		for _, at := range p.FindAllStringSubmatchIndex(s, -1) {
 			span := text.At(at[len(at)-2], at[len(at)-1])
 			if p.Regexp == url {
-				span.End = span.Start + len(trimURL(span.Of(s)))
+				if span.End = span.Start + len(trimURL(span.Of(s))); strings.ContainsRune("/=#", text.Last(span.Of(s))) {
+					span.End += len(strings.TrimSpace(japanesePath.FindString(s[span.End:])))
+				}
 			}
-			add(p.kind, span)
+			if add(p.kind, span); p.Regexp == wideNumber {
+				found[len(found)-1].Target = strings.NewReplacer("−", "-", "‐", "-", "ー", "-").Replace(text.Folded(span.Of(s)))
+			}
 		}
 	}
 	findFaces(s, add)

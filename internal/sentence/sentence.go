@@ -140,6 +140,9 @@ func endsAfterQuotation(line string, before, quotation text.Span) bool {
 	inside := strings.TrimRight(quotation.Of(line), closers+`"`)
 	after := line[quotation.End:]
 	next := text.First(strings.TrimLeftFunc(after, text.IsBlank))
+	if text.First(inside) == '【' && before.Trim(line).Len() == 0 && !text.IsHiragana(next) { // A label, as in 【速報】.
+		return true
+	}
 	stopped := strings.ContainsRune(stops, text.Last(inside))
 	if text.IsJapanese(next) || next == '「' {
 		alone := before.Trim(line).Len() == 0 && strings.ContainsRune("「（(", text.First(inside))

@@ -11,7 +11,7 @@ import (
 
 func TestSplit(t *testing.T) {
 	for _, marked := range []string{
-		"雨だ。|傘は？|ない！", "彼は「行く。待って！」と言った。|私は待った。", "「行こう。」|「うん。」", "えっ！と驚いた。", "すごい！|とても速い。",
+		"雨だ。|傘は？|ない！", "彼は「行く。待って！」と言った。|私は待った。", "「行こう。」|「うん。」", "【速報】|雨が降る", "【重要】は赤い。", "えっ！と驚いた。", "すごい！|とても速い。",
 		"円周率は3.14です。|（たぶん。）|次へ。", "「閉じない。|次の文。", "楽しい。😀|また来る。", "Yahoo!の検索を使う。",
 		"Dr. Lee met J. K. Smith at 5 p.m. on Monday.| It rained.", `"Stop!" she said.| He ran.`, "See https://a.example/b?c=d. e.g. this!| Yes.", "No. 5 is here.",
 	} {

@@ -54,10 +54,7 @@ func (s Sentence) cause(m lexicon.Match) (Cause, bool) {
 	for _, g := range m.Glosses {
 		votes += g.Score
 	}
-	register, _ := s.Slang.Get(m.Key)
 	switch word := m.Words[0]; {
-	case register != "":
-		return Slang, true
 	case m.Frequent || !strings.ContainsFunc(m.Key, text.IsJapanese):
 		return "", false
 	case word.Class == text.ProperNoun && len(m.Words) == 1:
@@ -73,6 +70,16 @@ func (s Sentence) Reasons() (reasons []Reason) {
 	for _, a := range s.Annotations {
 		if a.Kind == text.Person && s.RareName(a) {
 			reasons = append(reasons, Reason{Kind: RareName, Span: a.Span})
+		}
+	}
+	for i := 0; i < len(s.Tokens); i++ { // The analyser often cuts slang into several words.
+		for j := min(i+3, len(s.Tokens)) - 1; j >= i && s.Tokens[i].POS[0] != "助詞" && s.Tokens[i].POS[0] != "助動詞"; j-- {
+			span, stem := s.Tokens[i].Join(s.Tokens[j].Span), s.Text[s.Tokens[i].Start:s.Tokens[j].Start]
+			written, _ := s.Slang.Get(span.Of(s.Text))
+			if base, _ := s.Slang.Get(stem + s.Tokens[j].Base); written+base != "" && span.Len() > len("あ") {
+				reasons, i = append(reasons, Reason{Kind: Slang, Span: span}), j
+				break
+			}
 		}
 	}
 	for _, m := range s.Matches {

@@ -41,7 +41,7 @@ test("every C function is declared", () => {
 test("offsets index the string", async () => {
   const source = "😀彼は70億ドルを得た。";
   const number = (await engine.translate(source)).annotations.find((a) => a.kind === "number");
-  assert.equal(source.slice(number.start, number.end), "70億");
+  assert.equal(source.slice(number.start, number.end), "70億ドル");
 });
 
 test("a bad item fails alone, and a bad type at once", async () => {

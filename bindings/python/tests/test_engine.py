@@ -41,7 +41,7 @@ def test_the_packages_have_the_librarys_version():
 def test_offsets_index_the_string(engine):
     source = "😀彼は70億ドルと利益を得た。"
     result = engine.translate(source, pins=[{"start": 9, "end": 11, "target": "benefit"}])
-    assert [source[a.start : a.end] for a in result.annotations if a.firm] == ["😀", "70億", "利益"]
+    assert [source[a.start : a.end] for a in result.annotations if a.firm] == ["😀", "70億ドル", "利益"]
 
 
 def test_a_bad_item_fails_alone(engine):
