@@ -206,6 +206,7 @@ func TestTermsAndPinsHold(t *testing.T) {
 	matches(t, translate(t, "魔石の剣で竜を倒した。魔石を三つ拾った。", engine.Options{Terms: terms}).Text, `Crystalblade™.*\. .*mana crystals?`)
 	matches(t, translate(t, "勇者は竜を倒した。", engine.Options{Terms: terms}).Text, `vanquished`)
 	matches(t, translate(t, "I found two mana crystals.", engine.Options{Terms: terms}).Text, `魔石`)
+	matches(t, translate(t, "魔石、魔石！", engine.Options{Terms: terms}).Text, `^[ -~]+$`)
 	pin := engine.Pin{Span: engine.Span{Start: 4, End: 6}, Target: "benefit"}
 	matches(t, translate(t, "😀彼は利益を得た。", engine.Options{Offsets: "utf16", Pins: []engine.Pin{pin}}).Text, `benefit`)
 }
@@ -307,7 +308,7 @@ func TestTokenize(t *testing.T) {
 func TestCodesNumbersAndRareCharactersComeThrough(t *testing.T) {
 	for s, pattern := range map[string]string{
 		"０６－９８７６－５４３２に電話した。": `06-9876-5432`, "2031/07/09 18:45に着く。": `2031/07/09.*18:45|18:45.*2031/07/09`, "エラー0x8badf00dが出た。": `0x8badf00d`,
-		"気温はマイナス12度だ。": `(-|minus )12|12 degrees below zero`, "VS Codeが動かない。": `VS Code`, "𠮷田さんが来た。": `Yoshida`, "魑魅魍魎が出る。": `^[ -~]+$`, "𪚥という字を見た。": `𪚥`,
+		"気温はマイナス12度だ。": `(-|minus )12|12 degrees below zero`, "VS Codeが動かない。": `VS Code`, "𠮷田さんが来た。": `Yoshida`, "彼は顰蹙を買った。": `^[ -~]+$`, "𪚥という字を見た。": `𪚥`,
 		"4割安い。": `40%|(40|forty) percent`, "会社は9000万ドルを失った。": `[^T]\$90 million|90 million dollars`, "@ken おはよう #朝活": `^@ken .* #朝活$`,
 	} {
 		matches(t, translate(t, s, engine.Options{}).Text, pattern)

@@ -29,7 +29,7 @@ type Sample struct {
 
 // TrainLogistic minimises cross-entropy. penalty gives each feature's L2 penalty, in its standard units.
 func TrainLogistic(samples []Sample, penalty func(feature int) float32) Logistic {
-	const steps, rate, momentum = 300, 0.15, 0.9
+	const steps, momentum = 300, 0.9
 	n, total := len(samples[0].Features), float32(0)
 	mean, deviation := make([]float32, n), make([]float32, n)
 	for _, s := range samples {
@@ -52,6 +52,7 @@ func TrainLogistic(samples []Sample, penalty func(feature int) float32) Logistic
 			row[i] /= deviation[i]
 		}
 	}
+	rate := min(0.15, 4/largestVariance(standard))
 	l, velocity := make(Logistic, n+1), make([]float32, n+1)
 	for range steps {
 		for i := range velocity {
@@ -75,4 +76,25 @@ func TrainLogistic(samples []Sample, penalty func(feature int) float32) Logistic
 		l[n] -= l[i] * mean[i]
 	}
 	return l
+}
+
+// largestVariance is the top eigenvalue of the rows' covariance, by power iteration. Features that
+// move together make it large, and a step must be small beside it.
+func largestVariance(rows [][]float32) (size float32) {
+	direction := make(Logistic, len(rows[0])+1)
+	copy(direction, rows[0])
+	for range 12 {
+		next := make(Logistic, len(direction))
+		for _, row := range rows {
+			along := direction.logit(row) / float32(len(rows))
+			for i, x := range row {
+				next[i] += along * x
+			}
+		}
+		size = float32(math.Sqrt(float64(next.logit(next[:len(rows[0])])))) + 1e-9
+		for i := range next {
+			direction[i] = next[i] / size
+		}
+	}
+	return size
 }

@@ -79,11 +79,12 @@ func (u *unit) settle() {
 	u.translations = []Translation{j.Translation}
 }
 
-// hasWords reports whether anything outside the claims is in the source language.
+// hasWords reports whether the model is needed: for the source language outside the claims, or
+// for the punctuation beside a term.
 func (u *unit) hasWords(claims []text.Annotation) bool {
 	s, at, writes := u.text(), 0, u.item.from.Writes
 	for _, claim := range claims {
-		if strings.ContainsFunc(text.Folded(s[at:claim.Start]), writes) {
+		if strings.ContainsFunc(text.Folded(s[at:claim.Start]), writes) || !claim.Kind.Verbatim() && claim.Len() < len(s) {
 			return true
 		}
 		at = claim.End
@@ -230,12 +231,30 @@ func (u *unit) gather(ranks int) {
 			if i > 0 {
 				gap = u.item.gap(gap, part.joint, j.Text, t.Text)
 			}
+			if i > 0 && part.joint == afterClause && u.item.from == text.Japanese {
+				gap, t.Text = u.item.runOn(j.Text, gap, t.Text)
+			}
 			j.add(gap, t)
 			at = part.End
 		}
 		j.add(u.item.text[at:u.End], Translation{})
 		u.translations = append(u.translations, j.Translation)
 	}
+}
+
+// runOn joins the English of two clauses that were translated apart, where the first does not end a sentence.
+func (i *item) runOn(before, gap, after string) (string, string) {
+	if last := text.Last(before); last != ',' && !text.IsLatin(last) && !text.IsDigit(last) {
+		return gap, after
+	} else if last != ',' {
+		gap = "," + gap
+	}
+	if first, _, _ := strings.Cut(after, " "); first != "I" && text.All(first, text.IsASCII) && first == text.Capitalise(strings.ToLower(first)) {
+		if words := i.English.Words(first); len(words) > 0 && words[0].Class == text.Function && words[0].Base != "i" {
+			after = strings.ToLower(first) + after[len(first):]
+		}
+	}
+	return gap, after
 }
 
 // gap returns the white space between two translations. The source's is kept, but for the one

@@ -126,5 +126,9 @@ func LoadData(work string) (*Data, error) {
 		return nil, err
 	}
 	d := new(Data)
-	return d, errors.Join(gob.NewDecoder(bufio.NewReader(f)).Decode(d), f.Close())
+	err = gob.NewDecoder(bufio.NewReader(f)).Decode(d)
+	for i, c := range d.Corpora { // So that a new mix needs no new alignment.
+		d.Corpora[i] = newCorpus(c.Name)
+	}
+	return d, errors.Join(err, f.Close())
 }

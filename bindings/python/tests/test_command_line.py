@@ -57,3 +57,14 @@ def test_the_subtitle_example(tmp_path, python):
     (tmp_path / "in.srt").write_bytes(SRT.encode())
     python(ROOT / "examples/python/subtitles.py", tmp_path / "in.srt", tmp_path / "out.srt")
     assert (tmp_path / "out.srt").read_bytes().endswith(b"02,000\r\nI like cats.\r\n")
+
+
+def test_a_scorer_learns_what_another_translator_gets_wrong(tmp_path):
+    english = "There are so many of them in the garden."
+    (tmp_path / "pairs.tsv").write_text(
+        "".join(f"庭に{a}が{n}匹いる。\t{english}\n" for a in "猫犬" for n in range(30))
+    )
+    (tmp_path / "outputs").write_text(f"{english}\n" * 30 + "Wrong\n" * 30)
+    ambimt("train", "scorer", tmp_path / "own", "--pairs", tmp_path / "pairs.tsv", "--system", tmp_path / "outputs")
+    scores = ambimt("score", "--model", tmp_path / "own", "--flag-under", "0.5", "庭に猫がいる。", "庭に犬がいる。")[1]
+    assert [line.startswith("[?]") for line in scores.splitlines()] == [False, True]
