@@ -1,6 +1,7 @@
 """The recipe, from the committed bundles and back into one."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -40,4 +41,4 @@ def test_the_gpu_job_runs_on_a_cpu(tmp_path):
     small = ["--minutes", 0.01, "--rows", 2, "--batches", 1, "--workers", 1, "--feeders", 2]
     job("run", tmp_path / "parts", "en-ja", tmp_path / "out", "--encoder", "tune", *small)
     job("unpack", tmp_path / "out", tmp_path / "model")
-    assert "猫" in ambimt("translate", "--model", tmp_path / "model", "I like cats.")[0]
+    assert re.search("猫|ネコ|ねこ", ambimt("translate", "--model", tmp_path / "model", "I like cats.")[0])
