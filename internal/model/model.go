@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/ambimt/ambimt/internal/bundle"
@@ -149,6 +150,7 @@ func part[T any](m *Model, kind string, load func(*bundle.Bundle) (T, error)) fu
 			loaded, err = load(b)
 			return err
 		})
+		runtime.GC() // The next part can then reuse the memory that this one was unpacked in.
 		return loaded, err
 	})
 }

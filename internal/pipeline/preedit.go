@@ -8,16 +8,16 @@ import (
 	"github.com/ambimt/ambimt/internal/text"
 )
 
-// A sentence is tried another way when it is this long, in pieces, and both its suitability and its
-// translation's confidence are under this. The other way must be more confident by the margin.
-const leastPreEdited, poorScore, preEditMargin = 24, 0.5, 0.01
+// A sentence is tried another way when it is this long, in pieces, and its suitability and its
+// translation's confidence are under these. The other way must be more confident by the margin.
+const leastPreEdited, poorSuitability, poorConfidence, preEditMargin = 24, 0.5, 0.42, 0.01
 
 // preEdit gives a finished job a rival: the sentence with a bracketed aside lifted out, or cut at
 // a clause. It returns the units that the rival needs translated.
 func (j *job) preEdit() []*unit {
 	it, s := j.item, j.source
 	if it.Without[WithPreEdit] || it.Wanted > 1 || it.continuation != nil || j.isRival || len(s.Pieces) < leastPreEdited ||
-		j.Suitability == nil || *j.Suitability >= poorScore || it.confidence(j.translations[0]) >= poorScore {
+		j.Suitability == nil || *j.Suitability >= poorSuitability || it.confidence(j.translations[0]) >= poorConfidence {
 		return nil
 	}
 	j.rival = &unit{item: it, Span: j.Span, isRival: true}
