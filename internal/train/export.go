@@ -26,11 +26,7 @@ var checkInputs = [2][]string{text.Japanese: {"私は本を読む。"}, text.Eng
 // Export packs a direction's weights into a bundle in the work folder. weights names a file in
 // the direction's folder.
 func Export(work string, from text.Language, weights string, threads int) error {
-	m, err := openWork(work)
-	if err != nil {
-		return err
-	}
-	encoder, err := m.Encoder()
+	m, encoder, err := openWithEncoder(work)
 	if err != nil {
 		return err
 	}
@@ -70,11 +66,7 @@ func Export(work string, from text.Language, weights string, threads int) error 
 // ExportEncoder packs an encoder that was trained along with a direction. It gets a new id, so
 // every direction must be trained on it and exported again.
 func ExportEncoder(work, id string) error {
-	m, err := openWork(work)
-	if err != nil {
-		return err
-	}
-	encoder, err := m.Encoder()
+	m, encoder, err := openWithEncoder(work)
 	if err != nil {
 		return err
 	}

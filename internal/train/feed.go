@@ -79,11 +79,7 @@ func Feed(f Feeding, out io.Writer) error {
 
 func (f Feeding) maker() (*maker, error) {
 	m := &maker{data: new(Data), rng: rand.New(rand.NewPCG(f.Seed+uint64(f.Skip), f.Shard)), plain: f.Pairs != ""}
-	opened, err := openWork(f.Work)
-	if err != nil {
-		return nil, err
-	}
-	encoder, err := opened.Encoder()
+	opened, encoder, err := openWithEncoder(f.Work)
 	if err != nil {
 		return nil, err
 	}

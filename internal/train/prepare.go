@@ -37,6 +37,16 @@ func openWork(work string) (*model.Model, error) {
 	return model.Open(work)
 }
 
+// openWithEncoder is openWork for a caller that needs the encoder at once.
+func openWithEncoder(work string) (*model.Model, *model.Encoder, error) {
+	m, err := openWork(work)
+	if err != nil {
+		return nil, nil, err
+	}
+	encoder, err := m.Encoder()
+	return m, encoder, err
+}
+
 // Prepare fills a work folder with aligned pairs, and for each direction its vocabulary and the
 // weights to start from. It keeps a vocabulary that is there, so a run can go on with new data.
 func Prepare(p Preparation, progress *log.Logger) error {
