@@ -21,8 +21,8 @@ INLINE void softmax(float *x, int count, float scale) {
 /* c[rows][blocks * LANES] = a[rows][depth] b[depth][blocks * LANES], each sum in the order of depth. */
 INLINE void product_tile(int rows, int blocks, float *c, size_t c_stride, const float *a,
                          size_t a_stride, const float *b, size_t b_stride, int depth) {
-  vec sums[QUERY_TILE][2];
-  UNROLL for (int r = 0; r < rows; r++) sums[r][0] = sums[r][1] = splat(0.0f);
+  vec sums[QUERY_TILE][4];
+  UNROLL for (int r = 0; r < rows; r++) UNROLL for (int j = 0; j < blocks; j++) sums[r][j] = splat(0.0f);
   for (int i = 0; i < depth; i++)
     UNROLL for (int j = 0; j < blocks; j++) {
       vec row = load(b + i * b_stride + j * LANES);
@@ -37,9 +37,9 @@ KERNEL void product(int rows, int n, float *c, size_t c_stride, const float *a, 
   UNROLL for (int r = 1; r <= QUERY_TILE; r++) {
     if (rows != r) continue;
     int j = 0;
-    if (r * 2 <= SPARE_VECTORS)
-      for (; j + 2 * LANES <= n; j += 2 * LANES) product_tile(r, 2, c + j, c_stride, a, a_stride, b + j, b_stride, depth);
-    for (; j < n; j += LANES) product_tile(r, 1, c + j, c_stride, a, a_stride, b + j, b_stride, depth);
+    UNROLL for (int blocks = 4; blocks > 0; blocks--)
+      for (; (blocks == 1 || r * blocks <= SPARE_VECTORS) && j + blocks * LANES <= n; j += blocks * LANES)
+        product_tile(r, blocks, c + j, c_stride, a, a_stride, b + j, b_stride, depth);
   }
 }
 
@@ -50,7 +50,7 @@ KERNEL void multiply(float *c, const float *a, const float *b, int m, int n, int
 
 KERNEL void attend(float *y, const float *q, size_t q_stride, int m, const float *keys,
                    const float *values, size_t v_stride, int count, int heads, int width,
-                   float *watched, float *scores) {
+                   int watch, float *watched, float *scores) {
   int size = width / heads, n = padded(count);
   float scale = 1.0f / __builtin_sqrtf((float)size);
   for (int at = 0; at < width; at += size)
@@ -61,7 +61,10 @@ KERNEL void attend(float *y, const float *q, size_t q_stride, int m, const float
         for (int i = 0; i < size; i += LANES) __builtin_prefetch(values + t * v_stride + at + i);
       product(rows, n, scores, n, q + first * q_stride + at, q_stride, keys + (size_t)at * n, n, size);
       for (int r = 0; r < rows; r++) softmax(scores + r * n, count, scale);
-      if (watched && at == 0) memcpy(watched + first * n, scores, sizeof(float) * rows * n);
+      for (int i = 0; at < watch * size && i < rows * n; i += LANES) {
+        vec share = mul(load(scores + i), splat(1.0f / (float)watch));
+        store(watched + first * n + i, at == 0 ? share : add(load(watched + first * n + i), share));
+      }
       product(rows, size, y + first * width + at, width, scores, n, values + at, v_stride, count);
     }
 }

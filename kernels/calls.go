@@ -15,8 +15,8 @@ static void add_embeddings(kernel_set *s, float *y, int m, int n, int8_t *table,
   s->add_embeddings(y, m, n, table, scales, ids);
 }
 static void attend(kernel_set *s, float *y, float *q, size_t qs, int m, float *keys, float *values, size_t vs,
-                   int count, int heads, int width, float *watched, float *scores) {
-  s->attend(y, q, qs, m, keys, values, vs, count, heads, width, watched, scores);
+                   int count, int heads, int width, int watch, float *watched, float *scores) {
+  s->attend(y, q, qs, m, keys, values, vs, count, heads, width, watch, watched, scores);
 }
 static void attend_paths(kernel_set *s, float *y, float *q, size_t qs, int m, float *cache, int32_t *paths,
                          int count, int heads, int width, float *scores) {
@@ -121,15 +121,15 @@ func Transpose(to []float32, keys Matrix) {
 	C.transpose(floats(to), C.int(Padded(keys.Rows)), floats(keys.Data), C.size_t(keys.Stride), C.int(keys.Rows), C.int(keys.Cols))
 }
 
-// Attend lets every query see every key. Unless watched is nil, it gets the first head's
-// weights: Padded(values.Rows) for each query.
-func (u *Unit) Attend(y, queries Matrix, keys []float32, values Matrix, heads int, watched []float32) {
+// Attend lets every query see every key. watched gets the mean weights of the first watch
+// heads: Padded(values.Rows) for each query.
+func (u *Unit) Attend(y, queries Matrix, keys []float32, values Matrix, heads, watch int, watched []float32) {
 	n, width := Padded(values.Rows), y.Cols
 	need(y.dense() && queries.sound() && values.sound() && queries.Rows == y.Rows && queries.Cols == width && values.Cols == width)
-	need(n > 0 && width%(heads*Lanes) == 0 && len(keys) == width*n && (watched == nil || len(watched) == y.Rows*n))
+	need(n > 0 && width%(heads*Lanes) == 0 && len(keys) == width*n && (watch == 0 || len(watched) == y.Rows*n))
 	u.scores = Grow(u.scores, C.QUERY_TILE*n)
 	C.attend(u.set, floats(y.Data), floats(queries.Data), C.size_t(queries.Stride), C.int(y.Rows), floats(keys),
-		floats(values.Data), C.size_t(values.Stride), C.int(values.Rows), C.int(heads), C.int(width), floats(watched), floats(u.scores))
+		floats(values.Data), C.size_t(values.Stride), C.int(values.Rows), C.int(heads), C.int(width), C.int(watch), floats(watched), floats(u.scores))
 }
 
 // AttendPaths lets each query see the rows of cache that its equal share of paths names.

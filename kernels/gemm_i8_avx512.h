@@ -11,11 +11,12 @@ INLINE ivec dot4(ivec sum, ivec a, ivec w) {
 #endif
 }
 
-INLINE void tile(int rows, int panels, int32_t *out, const uint8_t *a, const int8_t *w, int k) {
+INLINE void tile(int rows, int panels, int32_t *out, const uint8_t *a, const int8_t *w, int k, ahead next) {
   ivec sums[TILE_ROWS][TILE_PANELS];
   UNROLL for (int r = 0; r < rows; r++) UNROLL for (int p = 0; p < panels; p++) sums[r][p] = isplat(0);
   for (int i = 0; i < k; i += 4, w += 4 * LANES) {
     ivec weights[TILE_PANELS];
+    fetch(&next, panels);
     UNROLL for (int p = 0; p < panels; p++) weights[p] = _mm512_loadu_si512(w + (size_t)p * k * LANES);
     UNROLL for (int r = 0; r < rows; r++) {
       ivec x = isplat(four_bytes(a + (size_t)r * k + i));

@@ -3,11 +3,12 @@
 enum { TILE_ROWS = 4, TILE_PANELS = 1 };
 #define INPUT_OFFSET 128
 
-INLINE void tile(int rows, int panels, int32_t *out, const uint8_t *a, const int8_t *w, int k) {
+INLINE void tile(int rows, int panels, int32_t *out, const uint8_t *a, const int8_t *w, int k, ahead next) {
   (void)panels;
   ivec sums[TILE_ROWS];
   UNROLL for (int r = 0; r < rows; r++) sums[r] = isplat(0);
   for (int i = 0; i < k; i += 16, w += 16 * LANES) {
+    fetch(&next, 4);
     int8x16_t x[TILE_ROWS];
     UNROLL for (int r = 0; r < rows; r++)
       x[r] = vreinterpretq_s8_u8(veorq_u8(vld1q_u8(a + (size_t)r * k + i), vdupq_n_u8(INPUT_OFFSET)));

@@ -29,11 +29,11 @@ typedef struct {
   /* y[row] += scales[id] * table[id], for each id that is not negative. */
   void (*add_embeddings)(float *y, int m, int n, const int8_t *table, const float *scales,
                          const int32_t *ids);
-  /* keys is [width][count rounded up to LANES]. watched, unless null, gets the
-   * first head's weights, a row of that padded length for each query. */
+  /* keys is [width][count rounded up to LANES]. watched gets the mean weights of the
+   * first watch heads, a row of that padded length for each query. */
   void (*attend)(float *y, const float *q, size_t q_stride, int m, const float *keys,
                  const float *values, size_t v_stride, int count, int heads, int width,
-                 float *watched, float *scores);
+                 int watch, float *watched, float *scores);
   /* Query i sees the rows paths[i][0..count) of cache, each a key then a value. */
   void (*attend_paths)(float *y, const float *q, size_t q_stride, int m, const float *cache,
                        const int32_t *paths, int count, int heads, int width, float *scores);

@@ -173,7 +173,7 @@ func TestAttentionAtEveryTileEdge(t *testing.T) {
 				full := twins(t, label, func(u *Unit) []float32 {
 					y, keys := NewMatrix(m, width), make([]float32, width*Padded(count))
 					Transpose(keys, k)
-					u.Attend(y, q, keys, v, heads, watched)
+					u.Attend(y, q, keys, v, heads, 1, watched)
 					return y.Data
 				})
 				var paths []int32

@@ -20,11 +20,11 @@ INLINE void quantise(uint8_t *bytes, const float *x, int k, float *scale, int32_
 
 /* Constant shapes let the compiler keep a tile's sums in registers. */
 KERNEL __attribute__((noinline)) void any_tile(int rows, int panels, int32_t *out, const uint8_t *a,
-                                               const int8_t *w, int k) {
+                                               const int8_t *w, int k, ahead next) {
   UNROLL for (int r = 1; r <= TILE_ROWS; r++) {
     if (rows != r) continue;
-    if (panels == TILE_PANELS) tile(r, TILE_PANELS, out, a, w, k);
-    else tile(r, 1, out, a, w, k);
+    if (panels == TILE_PANELS) tile(r, TILE_PANELS, out, a, w, k, next);
+    else tile(r, 1, out, a, w, k, next);
   }
 }
 
@@ -40,9 +40,11 @@ KERNEL void linear(float *y, size_t y_stride, const float *x, size_t x_stride, i
       quantise(bytes + (size_t)r * k, x + r * x_stride, k, row_scale + r, zero + r);
     for (int column = 0, panels; column < n; column += panels * LANES) {
       panels = n - column >= TILE_PANELS * LANES ? TILE_PANELS : 1;
-      for (int first = 0; first < block; first += TILE_ROWS) {
+      size_t size = (size_t)panels * LANES * k, tiles = (block + TILE_ROWS - 1) / TILE_ROWS;
+      ahead next = {(uintptr_t)w + (size_t)column * k + (size > 16384 ? size : 16384), 4 * LANES / tiles};
+      for (int first = 0; first < block; first += TILE_ROWS, next.at += size / tiles) {
         int rows = block - first < TILE_ROWS ? block - first : TILE_ROWS;
-        any_tile(rows, panels, out, bytes + (size_t)first * k, w + (size_t)column * k, k);
+        any_tile(rows, panels, out, bytes + (size_t)first * k, w + (size_t)column * k, k, next);
         for (int p = 0; p < panels; p++) {
           int c = column + p * LANES;
           ivec weight_sum = iload(sums + c);

@@ -16,6 +16,15 @@ func NewMatrix(rows, cols int) Matrix {
 // Row returns row i.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
 
+// Clone returns a dense copy.
+func (m Matrix) Clone() Matrix {
+	own := NewMatrix(m.Rows, m.Cols)
+	for row := range m.Rows {
+		copy(own.Row(row), m.Row(row))
+	}
+	return own
+}
+
 // Slice returns rows [from, to).
 func (m Matrix) Slice(from, to int) Matrix {
 	return Matrix{to - from, m.Cols, m.Stride, m.Data[min(from*m.Stride, len(m.Data)):]}

@@ -12,7 +12,7 @@
 #define TARGET __attribute__((target("avx2,avx512f,avx512bw,avx512vnni")))
 #endif
 #define SET kernels_avx512
-#define SPARE_VECTORS 8
+#define SPARE_VECTORS 16
 #include "prelude.h"
 
 #include "lanes_avx512.h"

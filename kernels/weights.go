@@ -82,6 +82,7 @@ func Pack(layers ...*Weights) *Packed {
 	for _, w := range layers {
 		total += w.Rows
 	}
+	p.values = fromSlab(Padded(total) * layers[0].Cols)
 	p.reset(total, layers[0].Cols)
 	at := 0
 	for _, w := range layers {
@@ -120,6 +121,16 @@ func (p *Packed) put(at int, w *Weights, row int) {
 		f, t := from[i:i+4], to[i*Lanes:i*Lanes+3*Lanes+1]
 		t[0], t[Lanes], t[2*Lanes], t[3*Lanes] = f[0], f[1], f[2], f[3]
 	}
+}
+
+// Unpack returns the weights by input and then output, and each output's scale and bias.
+func (p *Packed) Unpack() (values []int8, scales, bias []float32) {
+	values = make([]int8, len(p.values))
+	for i, v := range p.values {
+		panel, rest := i/(Lanes*p.Inputs), i%(Lanes*p.Inputs)
+		values[(rest/(4*Lanes)*4+rest%4)*p.Outputs+panel*Lanes+rest/4%Lanes] = v
+	}
+	return values, p.scales, p.bias
 }
 
 func quads(s []int8) [][4]int8 { return unsafe.Slice((*[4]int8)(unsafe.Pointer(&s[0])), len(s)/4) }

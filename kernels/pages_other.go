@@ -1,0 +1,7 @@
+//go:build !linux
+
+package kernels
+
+func giveBack([]byte) {}
+
+func preferHuge([]byte) {}
