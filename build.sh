@@ -3,7 +3,8 @@
 #            run ARGS   the command line, built first
 #            test       every test that needs neither PyTorch nor outside data
 #            lint       the linters and type checkers
-#            bench      speed beside CTranslate2
+#            bench      speed beside CTranslate2 and ONNX Runtime
+#            features PAIRS.tsv   speed of every feature, through every interface
 #            package    a wheel, an npm tarball and a C archive, in dist/packages/
 # Building needs Go and a C compiler. DIST, GOARCH and CC cross-build.
 set -euo pipefail
@@ -103,5 +104,6 @@ case ${1:-build} in
   run) command_line && cd "$caller" && exec "$OLDPWD/$dist/bin/ambimt" "${@:2}" ;;
   test) run_tests ;;
   bench) build && node_modules && python_with bench bench/requirements.txt && exec python bench/compare.py "${@:2}" ;;
-  *) sed -n '2,8s/^# //p' build.sh >&2 && exit 2 ;;
+  features) build && node_modules && python_with bench bench/requirements.txt && cd "$caller" && exec python "$OLDPWD/bench/features.py" "${@:2}" ;;
+  *) sed -n '2,9s/^# //p' build.sh >&2 && exit 2 ;;
 esac

@@ -6,18 +6,24 @@ package engine
 
 import (
 	"cmp"
-	"os"
+	"context"
+	"errors"
 	"runtime"
 
+	"github.com/ambimt/ambimt/internal/environment"
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/glossary"
+	"github.com/ambimt/ambimt/internal/marian"
 	"github.com/ambimt/ambimt/internal/model"
+	"github.com/ambimt/ambimt/internal/network"
+	"github.com/ambimt/ambimt/internal/network/backend/cpu"
+	"github.com/ambimt/ambimt/internal/network/backend/onnx"
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/kernels"
 )
 
 // Version is the version of the library.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Limits on a call.
 const (
@@ -35,6 +41,7 @@ const GCPercent = 15
 type Engine struct {
 	pipeline *pipeline.Pipeline
 	glossary *glossary.Glossary
+	lexicons []*model.Senses
 	isa      kernels.ISA
 }
 
@@ -43,21 +50,56 @@ func Open(config Config) (*Engine, error) {
 	if config.Threads < 0 || config.Threads > MaxThreads {
 		return nil, invalid("threads must be from 1 to %d, or 0 for every core", MaxThreads)
 	}
-	isa, err := kernels.Choose(cmp.Or(config.ISA, os.Getenv("AMBIMT_ISA")))
+	isa, err := kernels.Choose(cmp.Or(config.ISA, environment.Get("AMBIMT_ISA")))
 	if err != nil {
 		return nil, fault.New(fault.Unsupported, "%v", err)
 	}
-	m, err := model.Open(config.Model)
+	backend, err := config.backend(isa)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{pipeline: pipeline.New(m, isa, cmp.Or(config.Threads, runtime.GOMAXPROCS(0))), isa: isa}
+	path, err := marian.NewStore(config.Downloading).Resolve(context.Background(), config.Model)
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{pipeline: pipeline.New(m, isa, backend, cmp.Or(config.Threads, runtime.GOMAXPROCS(0))), isa: isa}
+	if config.Lexicon != "" {
+		own, err := m.OpenSenses(config.Lexicon)
+		if err != nil {
+			return nil, err
+		} else if own.Unusable != nil {
+			return nil, own.Unusable
+		}
+		e.lexicons = append(e.lexicons, own)
+	}
 	if config.Glossary != "" {
 		if e.glossary, err = glossary.Load(config.Glossary); err != nil {
 			return nil, err
 		}
 	}
 	return e, nil
+}
+
+func (c Config) backend(isa kernels.ISA) (network.Backend, error) {
+	backend, backendErr := oneOf("backend", c.Backend, "cpu", "onnx", "cuda")
+	precision, precisionErr := oneOf("precision", c.Precision, onnx.Precisions...)
+	switch err := errors.Join(backendErr, precisionErr); {
+	case err != nil:
+		return network.Backend{}, err
+	case backend == 0 && c.Precision != "":
+		return network.Backend{}, invalid("precision is for the onnx and cuda back ends; the kernels are always int8")
+	case backend == 0:
+		return cpu.Backend(isa), nil
+	}
+	settings := onnx.Settings{Library: cmp.Or(c.ONNXRuntime, environment.Get("AMBIMT_ONNXRUNTIME")), CUDA: backend == 2, Precision: onnx.Precision(precision)}
+	if settings.CUDA && c.Precision == "" {
+		settings.Precision = onnx.FP16
+	}
+	return onnx.Open(settings)
 }
 
 // ISA names the instruction set that the engine's kernels use.

@@ -33,11 +33,10 @@ func (e *Engine) SubstituteNames(ctx context.Context, texts []string, options Op
 			return nil, invalid("a stand-in needs both a source and a target")
 		}
 	}
-	return e.through(ctx, texts, options, false, func(r *Result, found pipeline.Result) error {
+	return e.through(ctx, texts, options, e.pipeline.Annotate, false, func(r *Result, found pipeline.Result) error {
 		speller, err := e.pipeline.Speller()
 		swapped := slices.DeleteFunc(slices.Clone(found.Annotations), func(a Annotation) bool {
-			rare := a.Kind == text.Person && a.Firm && a.Source != a.Target && (a.Listed || options.AllNames || !speller.Frequent(text.Folded(a.Source)))
-			return !rare && a.Kind != text.Literal
+			return a.Kind != text.Literal && !speller.NeedsStandIn(a, a.Source, options.AllNames)
 		})
 		r.Plan = new(Plan)
 		r.Text, *r.Plan = names.Substitute(r.Source, swapped, preferred)

@@ -19,18 +19,30 @@ import (
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/search"
+	"github.com/ambimt/ambimt/internal/sense"
 	"github.com/ambimt/ambimt/internal/text"
 )
 
 // Config is how an engine is opened. The zero value is the built-in model on every core.
 type Config struct {
-	// Model is a bundle, or a folder of bundles, to use in place of the built-in ones of the same kind.
+	// Model is a bundle, or a folder of bundles, to use in place of the built-in ones of the same
+	// kind. It may also be a Marian model's folder, or its name on the hub, which is imported once.
 	Model   string `json:"model,omitempty"`
 	Threads int    `json:"threads,omitempty"`
 	// ISA forces an instruction set. It defaults to $AMBIMT_ISA, and then to the fastest.
 	ISA string `json:"isa,omitempty"`
 	// Glossary is a TSV, CSV or TBX file of terms that hold in every call.
 	Glossary string `json:"glossary,omitempty"`
+	// Lexicon is a bundle of senses whose words overrule the built-in ones.
+	Lexicon string `json:"lexicon,omitempty"`
+	// Backend is "cpu" for our own kernels, or "onnx" or "cuda" for ONNX Runtime.
+	Backend string `json:"backend,omitempty"`
+	// Precision is ONNX Runtime's: "fp32", "fp16" or "int8". It defaults to fp16 on CUDA.
+	Precision string `json:"precision,omitempty"`
+	// ONNXRuntime is that library's file. It defaults to $AMBIMT_ONNXRUNTIME, and then to libonnxruntime.so.
+	ONNXRuntime string `json:"onnxruntime,omitempty"`
+	// Downloading is told how many bytes of a hub model's file have arrived.
+	Downloading func(name string, done, total int64) `json:"-"`
 }
 
 // Term is a glossary entry. Its translation may be inflected unless it is Exact.
@@ -56,6 +68,8 @@ type Options struct {
 	Style string `json:"style,omitempty"`
 	// Without turns features off.
 	Without []string `json:"without,omitempty"`
+	// Withhold lists the flags that keep a sense from steering the translation.
+	Withhold []string `json:"withhold,omitempty"`
 	// Terms add to the engine's glossary, and overrule it.
 	Terms []Term `json:"terms,omitempty"`
 	Pins  []Pin  `json:"pins,omitempty"`
@@ -80,10 +94,14 @@ type Options struct {
 	Width int `json:"width,omitempty"`
 	// Latency is how many words a stream reads between two tries at committing.
 	Latency int `json:"latency,omitempty"`
+	// Policy is how a stream commits: "agreement", "segments" or "context".
+	Policy string `json:"policy,omitempty"`
 	// Pieces makes Tokenize list the encoder's pieces too.
 	Pieces bool `json:"pieces,omitempty"`
 	// Offsets is the unit of every span, in and out: "bytes", "codepoints" or "utf16".
 	Offsets string `json:"offsets,omitempty"`
+	// TokensAsJSON keeps the tokens for Result.AppendJSON alone, and leaves Result.Tokens empty. That is faster.
+	TokensAsJSON bool `json:"-"`
 	// Progress is called, from any goroutine, with each further count of input bytes that is done.
 	Progress func(bytes int) `json:"-"`
 }
@@ -200,6 +218,12 @@ func (e *Engine) check(o Options, texts []string) (*call, error) {
 	for _, name := range o.Without {
 		if c.Without[pipeline.Feature(name)] = true; !slices.Contains(pipeline.Features, pipeline.Feature(name)) {
 			return nil, unknownName("feature", pipeline.Feature(name), pipeline.Features)
+		}
+	}
+	c.Lexicons, c.Withheld = e.lexicons, o.Withhold
+	for _, flag := range o.Withhold {
+		if !slices.Contains(sense.Flags, flag) {
+			return nil, unknownName("flag", flag, sense.Flags)
 		}
 	}
 	for _, source := range o.Protect {

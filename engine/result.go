@@ -45,6 +45,8 @@ type Result struct {
 	NBest       []Candidate  `json:"nbest,omitzero"`
 	Tokens      []Token      `json:"tokens,omitzero"`
 	Pieces      []Piece      `json:"pieces,omitzero"`
+	// Edits maps the offsets of Normalize.
+	Edits []Edit `json:"edits,omitzero"`
 	// Plan comes from SubstituteNames, and Problems from Restore.
 	Plan     *Plan     `json:"plan,omitempty"`
 	Problems []Problem `json:"problems,omitzero"`
@@ -53,6 +55,8 @@ type Result struct {
 	Read      int    `json:"read,omitempty"`
 	// Error is set, and Text is empty, when this item failed.
 	Error *Error `json:"error,omitempty"`
+
+	tokensJSON []byte // Each with a comma after it.
 }
 
 // Error is why an item failed.

@@ -42,7 +42,7 @@ func (c *call) trust(from text.Language, a pipeline.Assessment, confidence float
 // Score says how well each Japanese text will translate, and why not, without translating it. A
 // result's Text is its suitability in digits.
 func (e *Engine) Score(ctx context.Context, texts []string, options Options) ([]Result, error) {
-	return e.through(ctx, texts, options, false, func(r *Result, _ pipeline.Result) error {
+	return e.through(ctx, texts, options, e.pipeline.Annotate, false, func(r *Result, _ pipeline.Result) error {
 		scorer, err := e.pipeline.Model.Scorer()
 		switch from, worded := pipeline.Detect(r.Source); {
 		case err != nil:

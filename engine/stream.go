@@ -28,7 +28,13 @@ func (e *Engine) Stream(options Options) (*Stream, error) {
 	if options.Latency < 0 || options.Latency > 1000 || c.Wanted > 1 || c.format != document.Text {
 		return nil, invalid("a stream takes a latency from 1 to 1000 words, and neither nbest nor format")
 	}
-	s, err := stream.New(e.pipeline, c.Settings, cmp.Or(options.Latency, stream.DefaultLatency))
+	policy, err := oneOf("policy", options.Policy, stream.Policies...)
+	if err != nil {
+		return nil, err
+	} else if stream.Policy(policy) != stream.Agreement && (c.From == nil || *c.From != text.English) {
+		return nil, invalid("the policy %s cuts English; set to as ja", options.Policy)
+	}
+	s, err := stream.New(e.pipeline, c.Settings, stream.Policy(policy), cmp.Or(options.Latency, stream.DefaultLatency))
 	if err != nil {
 		return nil, err
 	}

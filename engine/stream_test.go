@@ -69,3 +69,16 @@ func TestDecoded(t *testing.T) {
 		}
 	}
 }
+
+func TestSegmentsAreCommittedAsTheyAreCut(t *testing.T) {
+	const line = "The scientists explained the new technology of the analysis to 25 students in the morning."
+	for _, policy := range []string{"segments", "context"} {
+		r, err := builtin(t).Replay(t.Context(), line, engine.Options{To: "ja", Policy: policy})
+		if err != nil || len(r.Chunks) < 2 || r.Chunks[0].Read != 7 || !strings.Contains(r.Text, "25") {
+			t.Errorf("%s: %+v, %v", policy, r, err)
+		}
+	}
+	if _, err := builtin(t).Stream(engine.Options{Policy: "segments"}); engine.StatusOf(err) != engine.InvalidArgument {
+		t.Error(err)
+	}
+}

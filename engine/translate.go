@@ -11,19 +11,15 @@ import (
 
 // Translate translates each text. Its line breaks and other white space are kept.
 func (e *Engine) Translate(ctx context.Context, texts []string, options Options) ([]Result, error) {
-	return e.through(ctx, texts, options, true, func(*Result, pipeline.Result) error { return nil })
+	return e.through(ctx, texts, options, e.pipeline.Translate, true, func(*Result, pipeline.Result) error { return nil })
 }
 
 // through takes texts through the pipeline, to the end or only until they are annotated, and lets finish add to each result.
-func (e *Engine) through(ctx context.Context, texts []string, options Options, translating bool, finish func(*Result, pipeline.Result) error) (results []Result, err error) {
+func (e *Engine) through(ctx context.Context, texts []string, options Options, run pipeline.Run, translating bool, finish func(*Result, pipeline.Result) error) (results []Result, err error) {
 	defer fault.Recover(&err)
 	c, err := e.check(options, texts)
 	if err != nil {
 		return nil, err
-	}
-	run := e.pipeline.Translate
-	if !translating {
-		run = e.pipeline.Annotate
 	}
 	if c.format != document.Text && !translating {
 		return nil, invalid("only translation takes a format; give this call plain text")

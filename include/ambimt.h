@@ -41,7 +41,7 @@ enum {
   AMBIMT_TOO_LARGE = 5,        /* Past one of the limits. */
   AMBIMT_CANCELLED = 6,
   AMBIMT_TIMED_OUT = 7,
-  AMBIMT_IO = 8,          /* A file could not be read. */
+  AMBIMT_IO = 8,          /* A file could not be read or downloaded. */
   AMBIMT_UNSUPPORTED = 9, /* Not in this build, or not on this machine. */
   AMBIMT_FORKED = 10,
   AMBIMT_INTERNAL = 11 /* A fault in the library. Please report it. */
@@ -57,7 +57,7 @@ typedef struct {
 /* "AMBIMT_OK" and so on. */
 const char *ambimt_status_name(ambimt_status status);
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 const char *ambimt_version(void);
 
 /* ---- Handles ---- */
@@ -73,7 +73,9 @@ uint64_t ambimt_open_handles(void);
  *
  *     {"threads": 2, "glossary": "terms.tsv", "model": "folder/of/bundles"}
  *
- * The model's parts load when they are first used. */
+ * The model's parts load when they are first used. A model from the hub, such as
+ * "staka/fugumt-ja-en", is downloaded and imported by the first call that names
+ * it. Nothing else uses the network. */
 ambimt_status ambimt_open(const char *config, ambimt_engine *engine, ambimt_error *error);
 
 /* Calls that are running go on to their end. Results stay valid. */
@@ -116,6 +118,17 @@ ambimt_status ambimt_translate(ambimt_engine engine, const ambimt_string *texts,
 /* An item's text is its tokens with spaces between them; its JSON has their detail. */
 ambimt_status ambimt_tokenize(ambimt_engine engine, const ambimt_string *texts, size_t count,
                               const ambimt_call *call, ambimt_result *result, ambimt_error *error);
+
+/* Chooses a translation for each ambiguous word. An item's annotations are the
+ * senses, and its text is its tokens with their sense numbers: 利益_02. */
+ambimt_status ambimt_tag_senses(ambimt_engine engine, const ambimt_string *texts, size_t count,
+                                const ambimt_call *call, ambimt_result *result, ambimt_error *error);
+
+/* An item's text is its Japanese in standard spelling. Its annotations are the
+ * labelled spans, firm where they were rewritten; its JSON has the offset map
+ * as "edits". */
+ambimt_status ambimt_normalize(ambimt_engine engine, const ambimt_string *texts, size_t count,
+                               const ambimt_call *call, ambimt_result *result, ambimt_error *error);
 
 /* Says how well Japanese will translate, without translating it. An item's text
  * is its suitability in digits; its JSON has the "reasons". */
@@ -193,7 +206,7 @@ ambimt_status ambimt_result_annotation_count(ambimt_result result, size_t item, 
 ambimt_status ambimt_result_annotation(ambimt_result result, size_t item, size_t index,
                                        ambimt_annotation *annotation, ambimt_error *error);
 
-/* Everything about an item as a JSON object, or with AMBIMT_ALL an array of all items. */
+/* Everything about an item as a JSON object, or with AMBIMT_ALL an array with each item on a line. */
 #define AMBIMT_ALL SIZE_MAX
 ambimt_status ambimt_result_json(ambimt_result result, size_t item, ambimt_string *json,
                                  ambimt_error *error);

@@ -196,6 +196,8 @@ class Engine : public detail::Handle<ambimt_close> {
   Result translate(const Texts &texts, const Call &call = {}) const { return run(ambimt_translate, texts, call); }
   Result tokenize(const Texts &texts, const Call &call = {}) const { return run(ambimt_tokenize, texts, call); }
 
+  Result senses(const Texts &texts, const Call &call = {}) const { return run(ambimt_tag_senses, texts, call); }
+  Result normalize(const Texts &texts, const Call &call = {}) const { return run(ambimt_normalize, texts, call); }
   Result score(const Texts &texts, const Call &call = {}) const { return run(ambimt_score, texts, call); }
   Result names(const Texts &texts, const Call &call = {}) const { return run(ambimt_substitute_names, texts, call); }
   Result restore(const Texts &texts, const Call &call) const { return run(ambimt_restore, texts, call); }

@@ -4,7 +4,6 @@ package main
 import "C"
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"runtime/debug"
@@ -18,7 +17,7 @@ import (
 )
 
 //export goOpen
-func goOpen(config, isa *C.char, out *C.ambimt_engine, failure *C.ambimt_error) C.ambimt_status {
+func goOpen(config *C.char, out *C.ambimt_engine, failure *C.ambimt_error) C.ambimt_status {
 	return reportAside(failure, func() error {
 		if out == nil {
 			return null("engine")
@@ -27,7 +26,6 @@ func goOpen(config, isa *C.char, out *C.ambimt_engine, failure *C.ambimt_error) 
 		if err != nil {
 			return err
 		}
-		c.ISA = cmp.Or(c.ISA, C.GoString(isa))
 		e, err := engine.Open(c)
 		if err == nil {
 			*out = newHandle(e)
@@ -89,6 +87,8 @@ var methods = [...]func(*engine.Engine, context.Context, []string, engine.Option
 	C.METHOD_SUBSTITUTE_NAMES: (*engine.Engine).SubstituteNames,
 	C.METHOD_RESTORE:          (*engine.Engine).Restore,
 	C.METHOD_SCORE:            (*engine.Engine).Score,
+	C.METHOD_TAG_SENSES:       (*engine.Engine).TagSenses,
+	C.METHOD_NORMALIZE:        (*engine.Engine).Normalize,
 }
 
 //export goBatch
@@ -165,6 +165,7 @@ func withCall(given *C.ambimt_call, work func(context.Context, engine.Options) e
 	if err != nil {
 		return err
 	}
+	options.TokensAsJSON = true
 	if counter := (*uint64)(unsafe.Pointer(call.progress)); counter != nil {
 		options.Progress = func(bytes int) { atomic.AddUint64(counter, uint64(bytes)) }
 	}

@@ -5,7 +5,6 @@ import "C"
 
 import (
 	"cmp"
-	"encoding/json"
 	"sync"
 	"unsafe"
 
@@ -19,6 +18,7 @@ type result struct {
 
 	sync.Mutex
 	copies map[string]*C.char
+	json   map[C.size_t]C.ambimt_string
 	freed  bool
 }
 
@@ -125,14 +125,23 @@ func goResultAnnotation(handle C.ambimt_result, index, which C.size_t, out *C.am
 //export goResultJSON
 func goResultJSON(handle C.ambimt_result, index C.size_t, out *C.ambimt_string, failure *C.ambimt_error) C.ambimt_status {
 	return read(handle, out, failure, func(r *result) (C.ambimt_string, error) {
-		var value any = r.items
-		if index < C.size_t(len(r.items)) {
-			value = r.items[index]
-		} else if index != C.AMBIMT_ALL {
+		if index >= C.size_t(len(r.items)) && index != C.AMBIMT_ALL {
 			return C.ambimt_string{}, outOfRange("item", index, len(r.items))
 		}
-		data, err := json.Marshal(value)
-		return r.export(unsafe.String(unsafe.SliceData(data), len(data))), err
+		if made, ok := r.json[index]; ok {
+			return made, nil
+		}
+		var out buffer
+		err := r.write(&out, index)
+		if r.json == nil {
+			r.json = map[C.size_t]C.ambimt_string{}
+		}
+		if err != nil {
+			C.free(out.data)
+			return C.ambimt_string{}, err
+		}
+		r.json[index] = out.finish()
+		return r.json[index], nil
 	})
 }
 
@@ -147,6 +156,9 @@ func goResultFree(handle C.ambimt_result) C.ambimt_status {
 		defer r.Unlock()
 		for _, s := range r.copies {
 			C.free(unsafe.Pointer(s))
+		}
+		for _, s := range r.json {
+			C.free(unsafe.Pointer(s.data))
 		}
 		r.freed = true
 		return nil

@@ -54,8 +54,7 @@ uint64_t ambimt_open_handles(void) { return forked ? 0 : goOpenHandles(); }
 
 ambimt_status ambimt_open(const char *config, ambimt_engine *engine, ambimt_error *error) {
   if (engine) *engine = 0;
-  /* Go reads the environment once, when the library is loaded. */
-  return GO(error, (mend_handlers(), goOpen((char *)config, getenv("AMBIMT_ISA"), engine, error)));
+  return GO(error, (mend_handlers(), goOpen((char *)config, engine, error)));
 }
 
 ambimt_status ambimt_close(ambimt_engine engine) { return engine ? GO(NULL, goClose(engine)) : AMBIMT_OK; }
@@ -79,6 +78,8 @@ BATCH(ambimt_tokenize, METHOD_TOKENIZE)
 BATCH(ambimt_substitute_names, METHOD_SUBSTITUTE_NAMES)
 BATCH(ambimt_restore, METHOD_RESTORE)
 BATCH(ambimt_score, METHOD_SCORE)
+BATCH(ambimt_tag_senses, METHOD_TAG_SENSES)
+BATCH(ambimt_normalize, METHOD_NORMALIZE)
 
 ambimt_status ambimt_stream_open(ambimt_engine engine, const char *options, ambimt_stream *stream, ambimt_error *error) {
   if (stream) *stream = 0;

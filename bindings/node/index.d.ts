@@ -1,14 +1,22 @@
 /** Offline translation between Japanese and English. Offsets index JavaScript strings. */
 
 export interface Config {
-  /** A bundle, or a folder of bundles, in place of the built-in ones. */
+  /** A bundle, or a folder of bundles, in place of the built-in ones; or a Marian model's folder or name on the hub. */
   model?: string;
   /** A TSV, CSV or TBX file of terms. */
   glossary?: string;
   /** The default is every core. */
   threads?: number;
   isa?: string;
+  /** A bundle from `ambimt lexicon build`. */
+  lexicon?: string;
+  backend?: "cpu" | "onnx" | "cuda";
+  precision?: "fp32" | "fp16" | "int8";
+  /** The file of ONNX Runtime's library. */
+  onnxruntime?: string;
 }
+
+export type SenseFlag = "unknown_class" | "unknown_confidence" | "uncertain";
 
 export interface Span {
   start: number;
@@ -48,6 +56,7 @@ export interface Options {
   nbest?: number;
   style?: "polite" | "plain";
   without?: string[];
+  withhold?: SenseFlag[];
   terms?: Term[] | Record<string, string>;
   pins?: Pin[];
   names?: Name[] | Record<string, string>;
@@ -63,6 +72,7 @@ export interface Options {
   width?: number;
   pieces?: boolean;
   latency?: number;
+  policy?: "agreement" | "segments" | "context";
   /** Rejects the call with the signal's reason. */
   signal?: AbortSignal;
   /** In milliseconds, from when the call starts to run. */
@@ -79,6 +89,9 @@ export interface Annotation extends Span {
   /** Whether the translation must have the target, or it is a suggestion. */
   firm: boolean;
   alternatives?: {target: string; confidence: number}[];
+  /** A sense's place among its word's, from 1. */
+  number?: number;
+  flags?: SenseFlag[];
 }
 
 /** An item has the lowest figures of its sentences. */
@@ -118,6 +131,8 @@ export interface Result extends Trust {
   nbest?: {text: string; score: number}[];
   tokens?: Token[];
   pieces?: (Span & {piece: string; id: number})[];
+  /** The spans that `normalize` rewrote, and where each lies in `text`. */
+  edits?: (Span & {text_start: number; text_end: number})[];
   plan?: Plan;
   problems?: {kind: "lost" | "doubled"; source: string; target: string}[];
   /** A stream's guess at what will follow `text`. */
@@ -147,6 +162,10 @@ export class Engine {
   static open(config?: Config): Promise<Engine>;
   translate: Method;
   tokenize: Method;
+  /** Chooses a translation for each ambiguous word. A result's `text` has the sense numbers. */
+  senses: Method;
+  /** Brings Japanese to its standard spelling. A result's `annotations` are labelled spans. */
+  normalize: Method;
   /** Gives the `suitability` of Japanese and its `reasons`, without translating it. */
   score: Method;
   /** Finds names. A result's `text` has stand-ins for another translator, and its `plan` undoes them. */

@@ -52,6 +52,16 @@ export class Engine {
   }
 
   /** @param {string | Iterable<string>} texts @param {Options} [options] */
+  senses(texts, options) {
+    return this.#run("tag_senses", texts, options);
+  }
+
+  /** @param {string | Iterable<string>} texts @param {Options} [options] */
+  normalize(texts, options) {
+    return this.#run("normalize", texts, options);
+  }
+
+  /** @param {string | Iterable<string>} texts @param {Options} [options] */
   score(texts, options) {
     return this.#run("score", texts, options);
   }

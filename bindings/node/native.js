@@ -46,6 +46,8 @@ const parameters = {
   substitute_names: batch,
   restore: batch,
   score: batch,
+  tag_senses: batch,
+  normalize: batch,
   stream_open: [handle, "const char *", number, error],
   stream_push: [handle, "const void *", "size_t", koffi.pointer(settings), error],
   stream_flush: [handle, koffi.pointer(settings), error],

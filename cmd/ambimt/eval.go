@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,9 +10,7 @@ import (
 
 	"github.com/ambimt/ambimt/engine"
 	"github.com/ambimt/ambimt/internal/eval"
-	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/file"
-	"github.com/ambimt/ambimt/internal/text"
 )
 
 // callAll makes a call on every line of a set, behind a progress bar, and fails if any line does.
@@ -32,9 +29,10 @@ func callAll(ctx context.Context, e *engine.Engine, call method, lines []string,
 
 type evaluation struct {
 	setup
-	files []string
-	save  string
-	json  bool
+	files  []string
+	save   string
+	json   bool
+	engine *engine.Engine // Once caller has opened it.
 }
 
 func evalCommand() *cobra.Command {
@@ -48,7 +46,7 @@ func evalCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: v.run,
 	}
-	c.AddCommand(evalNamesCommand(), evalSuitabilityCommand(), evalStreamCommand())
+	c.AddCommand(evalSensesCommand(), evalAlignCommand(), evalContrastCommand(), evalNamesCommand(), evalSuitabilityCommand(), evalStreamCommand())
 	v.translationFlags(c)
 	f := c.Flags()
 	f.Lookup("to").Usage = "en or ja (default en)"
@@ -59,11 +57,11 @@ func evalCommand() *cobra.Command {
 }
 
 func (v *evaluation) run(c *cobra.Command, args []string) error {
-	v.options.To = cmp.Or(v.options.To, "en")
-	to, ok := text.ParseLanguage(v.options.To)
-	if !ok {
-		return fault.New(fault.InvalidArgument, "--to is en or ja, not %q", v.options.To)
+	from, err := v.source("en")
+	if err != nil {
+		return err
 	}
+	to := from.Other()
 	set, err := eval.ReadSet(args[0])
 	if err != nil {
 		return err
@@ -90,6 +88,7 @@ func (v *evaluation) run(c *cobra.Command, args []string) error {
 // caller opens the engine for a measurement's calls.
 func (v *evaluation) caller(ctx context.Context) (eval.Call, error) {
 	e, err := engine.Open(v.config)
+	v.engine = e
 	return func(m method, lines []string, options engine.Options) ([]engine.Result, error) {
 		return callAll(ctx, e, m, lines, options)
 	}, err

@@ -7,9 +7,6 @@ import (
 
 	"github.com/ambimt/ambimt/internal/eval"
 	"github.com/ambimt/ambimt/internal/file"
-	"github.com/ambimt/ambimt/internal/model"
-	"github.com/ambimt/ambimt/internal/names"
-	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/text"
 	"github.com/ambimt/ambimt/internal/train"
 )
@@ -42,7 +39,7 @@ func (v *nameEvaluation) run(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	speller, err := loadSpeller(v.config.Model)
+	speller, err := v.engine.Speller()
 	if err == nil && v.labelled != "" {
 		var sentences []train.Labelled
 		if sentences, err = train.ReadLabelled(v.labelled); err == nil {
@@ -73,20 +70,4 @@ func (v *nameEvaluation) run(c *cobra.Command, args []string) error {
 		return err
 	}
 	return eval.Systems(c.OutOrStdout(), set[text.English], systems)
-}
-
-func loadSpeller(path string) (names.Names, error) {
-	m, err := model.Open(path)
-	if err != nil {
-		return names.Names{}, err
-	}
-	reader, err := pipeline.NewReader(m, text.Japanese, nil)
-	if err != nil {
-		return names.Names{}, err
-	}
-	tables, err := m.Names()
-	if err != nil {
-		return names.Names{}, err
-	}
-	return reader.Names(tables), nil
 }

@@ -13,7 +13,7 @@ import (
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{Use: "ambimt", Short: "Translate between Japanese and English, offline", Version: engine.Version, SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(translateCommand(), tokenizeCommand(), namesCommand(), scoreCommand(), streamCommand(), evalCommand(), trainCommand())
+	root.AddCommand(translateCommand(), tokenizeCommand(), sensesCommand(), normalizeCommand(), lexiconCommand(), modelsCommand(), benchCommand(), namesCommand(), scoreCommand(), streamCommand(), evalCommand(), trainCommand())
 	return root
 }
 

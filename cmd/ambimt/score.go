@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"log"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -78,7 +77,7 @@ func trainScorerCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			s.Work = args[0]
-			return train.TrainScorer(c.Context(), s, log.New(c.ErrOrStderr(), "", log.Ltime))
+			return train.TrainScorer(c.Context(), s, progressLog(c))
 		},
 	}
 	f := c.Flags()

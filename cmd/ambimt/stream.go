@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,8 +40,13 @@ func streamCommand() *cobra.Command {
 	})
 	l.translationFlags(c)
 	c.Flags().IntVar(&l.options.Latency, "latency", 0, "words to read between two tries at committing (default 2)")
+	l.policyFlag(c)
 	c.Flags().Lookup("json").Usage = "replay each line word by word, and print when each part was committed"
 	return c
+}
+
+func (s *setup) policyFlag(c *cobra.Command) {
+	c.Flags().StringVar(&s.options.Policy, "policy", "", "agreement, or for English segments or context (default agreement)")
 }
 
 func live(ctx context.Context, e *engine.Engine, options engine.Options, in io.Reader, out io.Writer) error {
@@ -70,11 +74,11 @@ func evalStreamCommand() *cobra.Command {
 	var latencies []int
 	var plot string
 	c := &cobra.Command{
-		Use:   "stream PAIRS.tsv",
+		Use:   "stream PAIRS.tsv|INTERPRETED.jsonl",
 		Short: "Measure a stream's BLEU and lagging at several latencies",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
-			set, err := eval.ReadSet(args[0])
+			set, err := eval.ReadSpoken(args[0])
 			if err != nil {
 				return err
 			}
@@ -83,7 +87,9 @@ func evalStreamCommand() *cobra.Command {
 				return err
 			}
 			var drawn bytes.Buffer
-			v.options.To = cmp.Or(v.options.To, "ja")
+			if _, err := v.source("ja"); err != nil {
+				return err
+			}
 			if err := eval.Stream(c.Context(), c.OutOrStdout(), &drawn, e, set, v.options, latencies); err != nil || plot == "" {
 				return err
 			}
@@ -92,6 +98,7 @@ func evalStreamCommand() *cobra.Command {
 	}
 	v.translationFlags(c)
 	c.Flags().Lookup("to").Usage = "en or ja (default ja)"
+	v.policyFlag(c)
 	c.Flags().IntSliceVar(&latencies, "latency", []int{1, 2, 4}, "the latencies to try")
 	c.Flags().StringVar(&plot, "plot", "", "write BLEU against lagging to this SVG file")
 	return c

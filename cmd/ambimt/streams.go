@@ -95,6 +95,24 @@ func progressBar(bytes int64, wanted bool) (add func(int), done func()) {
 	return func(n int) { _ = bar.Add(n) }, func() { _ = bar.Finish() }
 }
 
+// downloadBar shows a bar for each file of a download.
+func downloadBar() func(name string, done, total int64) {
+	var add func(int)
+	finish, current, shown := func() {}, "", int64(0)
+	return func(name string, done, total int64) {
+		if name != current {
+			add, finish = progressBar(total, true)
+			current, shown = name, 0
+		}
+		if add != nil {
+			add(int(done - shown))
+		}
+		if shown = done; done == total {
+			finish()
+		}
+	}
+}
+
 // lateWriter is standard error from a time on, and discards what comes before.
 type lateWriter time.Time
 

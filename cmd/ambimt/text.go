@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -41,7 +40,7 @@ func (l *lineCommand) command(use, short string, run func(*engine.Engine) work) 
 // byLine calls a method on the lines. plain writes a result when there is no --json.
 func (l *lineCommand) byLine(e *engine.Engine, call method, plain func(engine.Result) string) work {
 	return func(ctx context.Context, in io.Reader, out io.Writer, progress func(int)) error {
-		l.options.Progress = progress
+		l.options.Progress, l.options.TokensAsJSON = progress, true
 		if _, err := call(e, ctx, nil, l.options); err != nil { // Bad options are refused before any input is awaited.
 			return err
 		}
@@ -49,13 +48,13 @@ func (l *lineCommand) byLine(e *engine.Engine, call method, plain func(engine.Re
 		return engine.Lines(in, func(lines, ends []string) error {
 			results, err := call(e, ctx, lines, l.options)
 			var written bytes.Buffer
-			encoder := json.NewEncoder(&written)
-			encoder.SetEscapeHTML(false)
 			for i := 0; i < len(results) && err == nil; i++ {
 				if number++; results[i].Error != nil {
 					err = fmt.Errorf("line %d: %w", number, results[i].Error)
 				} else if l.json {
-					err = encoder.Encode(results[i])
+					var line []byte
+					line, err = results[i].AppendJSON(written.AvailableBuffer())
+					written.Write(append(line, '\n'))
 				} else {
 					written.WriteString(plain(results[i]) + ends[i])
 				}
@@ -108,6 +107,46 @@ func candidates(r engine.Result) string {
 		texts = append(texts, candidate.Text)
 	}
 	return strings.Join(texts, "\t")
+}
+
+func sensesCommand() *cobra.Command {
+	var l lineCommand
+	var numbered bool
+	c := l.command("senses", "Choose among the translations of ambiguous words", func(e *engine.Engine) work {
+		return l.byLine(e, (*engine.Engine).TagSenses, func(r engine.Result) string {
+			if numbered {
+				return r.Text
+			}
+			var tags []string
+			for _, a := range r.Annotations {
+				tag := fmt.Sprintf("%s=%s %.2f", a.Source, a.Target, a.Confidence)
+				for _, other := range a.Alternatives {
+					tag += fmt.Sprintf(", %s %.2f", other.Target, other.Confidence)
+				}
+				tags = append(tags, strings.Join(append([]string{tag}, a.Flags...), "; "))
+			}
+			return strings.Join(tags, "\t")
+		})
+	})
+	l.translationFlags(c)
+	c.Flags().BoolVar(&numbered, "numbered", false, "print the tokens with sense numbers, as in 利益_02")
+	return c
+}
+
+func normalizeCommand() *cobra.Command {
+	var l lineCommand
+	var labels bool
+	c := l.command("normalize", "Bring Japanese as people type it to its standard spelling, and label what it shows", func(e *engine.Engine) work {
+		return l.byLine(e, (*engine.Engine).Normalize, func(r engine.Result) string {
+			for i := 0; i < len(r.Annotations) && labels; i++ {
+				r.Text += fmt.Sprintf("\t%s %s", r.Annotations[i].Kind, r.Annotations[i].Source)
+			}
+			return r.Text
+		})
+	})
+	l.translationFlags(c)
+	c.Flags().BoolVar(&labels, "labels", false, "follow each line with its labelled spans")
+	return c
 }
 
 func tokenizeCommand() *cobra.Command {

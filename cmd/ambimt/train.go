@@ -1,7 +1,6 @@
 package main
 
 import (
-	"log"
 	"runtime"
 	"time"
 
@@ -15,7 +14,7 @@ import (
 
 func trainCommand() *cobra.Command {
 	c := &cobra.Command{Use: "train", Short: "Prepare data for the recipe in models/train, and pack its weights"}
-	c.AddCommand(prepareCommand(), feedCommand(), decodeCommand(), exportCommand(), trainNamesCommand(), trainScorerCommand())
+	c.AddCommand(prepareCommand(), feedCommand(), decodeCommand(), exportCommand(), trainSensesCommand(), trainSpellingsCommand(), trainSegmentsCommand(), segmentCorpusCommand(), trainNamesCommand(), trainScorerCommand())
 	return c
 }
 
@@ -27,7 +26,7 @@ func prepareCommand() *cobra.Command {
 		Args:  cobra.MinimumNArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
 			p.Work, p.Corpora = args[0], args[1:]
-			return train.Prepare(p, log.New(c.ErrOrStderr(), "", log.Ltime))
+			return train.Prepare(p, progressLog(c))
 		},
 	}
 	f := c.Flags()
@@ -108,7 +107,7 @@ func trainNamesCommand() *cobra.Command {
 		Args:  cobra.MinimumNArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
 			t.Work, t.Labelled = args[0], args[1:]
-			return train.TrainNames(t, log.New(c.ErrOrStderr(), "", log.Ltime))
+			return train.TrainNames(t, progressLog(c))
 		},
 	}
 	f := c.Flags()
@@ -119,8 +118,20 @@ func trainNamesCommand() *cobra.Command {
 	return c
 }
 
-func decodeCommand() *cobra.Command {
+func trainSpellingsCommand() *cobra.Command {
 	return &cobra.Command{
+		Use:   "spellings WORK EDICT_FOLDER VARIANTS.tsv",
+		Short: "Count the work folder's spellings, and write the normaliser's spellings.amb into it",
+		Args:  cobra.ExactArgs(3),
+		RunE: func(c *cobra.Command, args []string) error {
+			return train.TrainSpellings(args[0], args[1], args[2], runtime.GOMAXPROCS(0), progressLog(c))
+		},
+	}
+}
+
+func decodeCommand() *cobra.Command {
+	var s setup
+	c := &cobra.Command{
 		Use:   "decode WORK DIRECTION PAIRS.tsv",
 		Short: "Print the network's greedy output for the inputs that feed gives, to compare with PyTorch",
 		Args:  cobra.ExactArgs(3),
@@ -129,7 +140,19 @@ func decodeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return train.Decode(train.Feeding{Work: args[0], From: from, Pairs: args[2]}, c.OutOrStdout())
+			inputs, err := train.Inputs(train.Feeding{Work: args[0], From: from, Pairs: args[2]})
+			if err != nil {
+				return err
+			}
+			s.config.Model, s.options.To = train.Bundles(args[0]), from.Other().String()
+			n, err := s.network()
+			if err != nil {
+				return err
+			}
+			const longest = 120
+			return decode(c, n, inputs, longest)
 		},
 	}
+	s.engineFlags(c)
+	return c
 }

@@ -43,12 +43,13 @@ type Check struct {
 type Bundle struct {
 	Manifest
 	Name    string
+	Size    int64
 	entries map[string]*zip.File
 }
 
 // Open reads a bundle's manifest. name stands in messages.
 func Open(name string, data io.ReaderAt, size int64) (*Bundle, error) {
-	b := &Bundle{Name: name, entries: map[string]*zip.File{}}
+	b := &Bundle{Name: name, Size: size, entries: map[string]*zip.File{}}
 	archive, err := zip.NewReader(data, size)
 	if err != nil {
 		return nil, b.Damaged("it is cut short, or is not a bundle")

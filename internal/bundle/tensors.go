@@ -79,6 +79,8 @@ func (t *Tensors) Tensor(name string) Tensor {
 			data[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
 		case safetensors.F16:
 			data[i] = fromHalf(binary.LittleEndian.Uint16(raw[2*i:]))
+		case safetensors.BF16:
+			data[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(raw[2*i:])) << 16)
 		default:
 			t.Fail(name, "has type "+view.DType().String())
 			return Tensor{}

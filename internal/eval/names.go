@@ -49,7 +49,7 @@ func Detection(out io.Writer, call Call, sentences []train.Labelled) error {
 		}
 		lines = append(lines, fmt.Sprintf("%s\t%.0f\t%.3f\t%.3f\t%.3f", kind, gold, right/max(1, found), right/max(1, gold), 2*right/max(1, gold+found)))
 	}
-	return printTable(out, append(lines, ""))
+	return PrintTable(out, append(lines, ""))
 }
 
 // spelledAsIn reports whether a reference has every word of a name, whatever their order, case and macrons.
@@ -74,7 +74,7 @@ func Names(out io.Writer, call Call, set Set, isListed func(katakana string) boo
 	if err != nil {
 		return err
 	}
-	if err := printTable(out, slices.Concat(spelling(found, references, isListed), kept(ours))); err != nil {
+	if err := PrintTable(out, slices.Concat(spelling(found, references, isListed), kept(ours))); err != nil {
 		return err
 	}
 	for _, rare := range []bool{true, false} {
@@ -101,7 +101,7 @@ func Names(out io.Writer, call Call, set Set, isListed func(katakana string) boo
 				}
 			}
 		}
-		if err := printTable(out, paperTable(title, own[1], systems)); err != nil {
+		if err := PrintTable(out, paperTable(title, own[1], systems)); err != nil {
 			return err
 		}
 	}
@@ -200,7 +200,7 @@ func Systems(out io.Writer, references []string, systems []System) error {
 	if err := sameLengths(references, systems); err != nil {
 		return err
 	}
-	return printTable(out, paperTable("all", references, systems))
+	return PrintTable(out, paperTable("all", references, systems))
 }
 
 // Transliteration prints how often the transliterator alone spells a katakana name exactly, from rows of katakana and Latin.
@@ -213,5 +213,5 @@ func Transliteration(out io.Writer, speller names.Names, rows [][]string) error 
 			}
 		}
 	}
-	return printTable(out, []string{"katakana in no dictionary, spelled exactly\t" + share(right, all), ""})
+	return PrintTable(out, []string{"katakana in no dictionary, spelled exactly\t" + share(right, all), ""})
 }

@@ -5,11 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 	"text/tabwriter"
-
-	"github.com/ikawaha/kagome-dict/ipa"
-	"github.com/ikawaha/kagome/v2/tokenizer"
 
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/file"
@@ -23,7 +19,7 @@ type Set [2][]string
 // ReadSet reads files of Japanese, tab and English.
 func ReadSet(paths ...string) (set Set, err error) {
 	for _, path := range paths {
-		rows, err := file.Rows(path, 2)
+		rows, err := file.Pairs(path)
 		if err != nil {
 			return set, err
 		} else if rows == nil {
@@ -36,20 +32,10 @@ func ReadSet(paths ...string) (set Set, err error) {
 	return set, nil
 }
 
-var mecab = sync.OnceValue(func() *tokenizer.Tokenizer {
-	t, _ := tokenizer.New(ipa.DictShrink(), tokenizer.OmitBosEos()) // It fails only without a dictionary.
-	return t
-})
-
-// tokeniseJapanese cuts as MeCab does with IPADIC.
-func tokeniseJapanese(s string) []string {
-	return strings.Fields(strings.Join(mecab().Wakati(strings.TrimSpace(s)), " "))
-}
-
 // BLEU returns the usual BLEU for output in a language.
 func BLEU(language text.Language) metrics.Metric {
 	if language == text.Japanese {
-		return metrics.BLEU("ja-kagome-IPA", tokeniseJapanese)
+		return metrics.BLEU("ja-mecab-IPA", tokeniseJapanese)
 	}
 	return metrics.BLEU("13a", metrics.Tokenise13a)
 }
@@ -129,10 +115,11 @@ func Print(out io.Writer, rows []Quality) error {
 	for _, r := range rows {
 		lines = append(lines, fmt.Sprintf("%s\t%s\t%s\t%.2f\t%.1f%%", r.System, r.BLEU, r.ChrF, r.Length, 100*r.Short))
 	}
-	return printTable(out, append(lines, "", "BLEU "+rows[0].BLEU.Signature, "chrF "+rows[0].ChrF.Signature))
+	return PrintTable(out, append(lines, "", "BLEU "+rows[0].BLEU.Signature, "chrF "+rows[0].ChrF.Signature))
 }
 
-func printTable(out io.Writer, lines []string) error {
+// PrintTable writes lines with their tab-separated cells in columns.
+func PrintTable(out io.Writer, lines []string) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	if _, err := io.WriteString(table, strings.Join(lines, "\n")+"\n"); err != nil {
 		return err

@@ -168,7 +168,7 @@ func Suitability(out, plot io.Writer, call Call, set Set, others []System) error
 		}
 	}
 	lines = append(lines, "", fmt.Sprintf("pre-editing changed %d sentences, from chrF %.2f to %.2f", len(after), total(metrics.ChrF, before), total(metrics.ChrF, after)))
-	if err := printTable(out, lines); err != nil {
+	if err := PrintTable(out, lines); err != nil {
 		return err
 	}
 	return keptPlot(all).Write(plot)

@@ -106,7 +106,9 @@ func (d Dictionary) mayMatch(key string, words []text.Word) bool {
 // common noun for what the analyser takes to be a name.
 func (d Dictionary) respell(s string, m *Match) {
 	word, spelling := m.Words[0], m.Words[0].Latin
-	if text.All(word.Of(s), d.Language.Other().Writes) {
+	// Japanese has acronyms of its own, such as CM, which the corpora show to need translating.
+	own := d.Language == text.Japanese && word.Len() <= 3 && word.Of(s) == strings.ToUpper(word.Of(s)) && m.Glosses != nil && m.Glosses[0].Score >= 3*Vote
+	if text.All(word.Of(s), d.Language.Other().Writes) && !own {
 		m.Frequent, m.Glosses, spelling = false, nil, word.Of(s)
 	}
 	if d.Language == text.English && m.Glosses == nil && word.Class == text.ProperNoun {

@@ -25,11 +25,13 @@ func (t Table) From(key string) Table {
 	low, high := 0, len(t)
 	for low < high {
 		start := low + strings.LastIndexByte(string(t[low:(low+high)/2]), '\n') + 1
-		line, _, _ := strings.Cut(string(t[start:]), "\n")
-		if own, _, _ := strings.Cut(line, "\t"); own < key {
-			low = min(start+len(line)+1, len(t))
-		} else {
+		// A tab sorts before any character of a key, so the line itself can be compared.
+		if string(t[start:min(len(t), start+len(key))]) >= key {
 			high = start
+		} else if size := strings.IndexByte(string(t[(low+high)/2:]), '\n'); size >= 0 {
+			low = (low+high)/2 + size + 1
+		} else {
+			low, high = len(t), len(t)
 		}
 	}
 	return t[low:]

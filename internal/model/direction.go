@@ -19,6 +19,8 @@ type Direction struct {
 	Partners [][]int32
 	Checks   []bundle.Check
 	Name     string
+	// Source is nil unless this is an imported model, which reads with its own encoder and takes no hints.
+	Source *MarianSource
 }
 
 // DirectionConfig is in a direction's manifest.
@@ -34,6 +36,9 @@ func OutputPieces(b *bundle.Bundle) (pieces []string, err error) {
 }
 
 func loadDirection(b *bundle.Bundle, loadEncoder func() (*Encoder, error)) (*Direction, error) {
+	if b.Kind == MarianKind {
+		return loadMarian(b)
+	}
 	d := &Direction{Checks: b.Checks, Name: b.Name}
 	tensors, err := weights(b, &d.DirectionConfig)
 	if err != nil {
@@ -103,5 +108,5 @@ func SaveDirection(folder string, manifest bundle.Manifest, config DirectionConf
 	if err != nil {
 		return err
 	}
-	return save(folder, manifest, config, tensors, map[string][]byte{outputEntry: listed, shortlistEntry: encodePartners(partners)})
+	return save(Path(folder, manifest.Kind), manifest, config, tensors, map[string][]byte{outputEntry: listed, shortlistEntry: encodePartners(partners)})
 }

@@ -81,5 +81,5 @@ func SaveEncoder(folder string, config EncoderConfig, training []byte, piecesFil
 	}
 	manifest := bundle.Manifest{Kind: EncoderKind, Licence: "Apache-2.0", Training: training,
 		Checks: []bundle.Check{encoderCheck(pieces, "ﾊﾟﾝを３個買った。"), encoderCheck(pieces, " She bought  three loaves.")}}
-	return save(folder, manifest, config, tensors, map[string][]byte{piecesEntry: piecesFile})
+	return save(Path(folder, EncoderKind), manifest, config, tensors, map[string][]byte{piecesEntry: piecesFile})
 }

@@ -14,17 +14,22 @@ import (
 
 	"github.com/ambimt/ambimt/internal/bundle"
 	"github.com/ambimt/ambimt/internal/fault"
+	"github.com/ambimt/ambimt/internal/head"
 	"github.com/ambimt/ambimt/internal/lexicon"
+	"github.com/ambimt/ambimt/internal/normalize"
 	"github.com/ambimt/ambimt/internal/text"
 	"github.com/ambimt/ambimt/models"
 )
 
 // The kinds of bundle that are not a direction. A bundle's file is named after its kind.
 const (
-	EncoderKind = "encoder"
-	TablesKind  = "tables"
-	NamesKind   = "names"
-	ScorerKind  = "scorer"
+	EncoderKind   = "encoder"
+	TablesKind    = "tables"
+	NamesKind     = "names"
+	ScorerKind    = "scorer"
+	SpellingsKind = "spellings"
+	SegmentsKind  = "segments"
+	MarianKind    = "marian" // It takes the place of a direction.
 )
 
 // Licence covers the built-in weights and tables, and whatever is trained from them.
@@ -45,9 +50,12 @@ type Model struct {
 	Encoder    func() (*Encoder, error)
 	Names      func() (*Names, error)
 	Scorer     func() (*Scorer, error)
+	Segments   func() (*head.Head, error)
+	Spellings  func() (normalize.Tables, error)
 	English    func() (lexicon.English, error)
 	Dictionary [2]func() (lexicon.Dictionary, error) // By source language, like Direction.
 	Direction  [2]func() (*Direction, error)
+	Senses     [2]func() (*Senses, error)
 
 	files map[string]string // By kind: what replaces the built-in bundle.
 }
@@ -64,11 +72,14 @@ func Open(path string) (*Model, error) {
 		}
 	}
 	m.Encoder, m.English = part(m, EncoderKind, loadEncoder), part(m, TablesKind, loadEnglish)
+	m.Spellings = part(m, SpellingsKind, loadSpellings)
+	m.Segments = part(m, SegmentsKind, func(b *bundle.Bundle) (*head.Head, error) { return loadHead(b, m.Encoder) })
 	m.Names = part(m, NamesKind, func(b *bundle.Bundle) (*Names, error) { return loadNames(b, m.Encoder) })
 	m.Scorer = part(m, ScorerKind, func(b *bundle.Bundle) (*Scorer, error) { return loadScorer(b, m.Encoder) })
 	for _, language := range []text.Language{text.Japanese, text.English} {
 		m.Dictionary[language] = part(m, TablesKind, func(b *bundle.Bundle) (lexicon.Dictionary, error) { return loadDictionary(b, language) })
 		m.Direction[language] = part(m, language.Direction(), func(b *bundle.Bundle) (*Direction, error) { return loadDirection(b, m.Encoder) })
+		m.Senses[language] = part(m, SensesKind(language), func(b *bundle.Bundle) (*Senses, error) { return loadSenses(b, m.Encoder) })
 	}
 	return m, nil
 }
@@ -84,14 +95,10 @@ func (m *Model) find(path string) error {
 		}
 	}
 	if paths == nil {
-		return fault.New(fault.BadModel, "%s has no .amb file; name a bundle or a folder of bundles", path)
+		return fault.New(fault.BadModel, "%s has no .amb file and no config.json; name a bundle, a folder of bundles, or the folder of a Marian model", path)
 	}
 	for _, path := range paths {
-		f, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		if err := read(f, path, func(b *bundle.Bundle) error { return m.replace(b, path) }); err != nil {
+		if err := UseFile(path, func(b *bundle.Bundle) error { return m.replace(b, path) }); err != nil {
 			return err
 		}
 	}
@@ -99,35 +106,46 @@ func (m *Model) find(path string) error {
 }
 
 func (m *Model) replace(b *bundle.Bundle, path string) (err error) {
+	kinds := []string{b.Kind}
 	switch b.Kind {
-	case EncoderKind, TablesKind, NamesKind, ScorerKind, text.Japanese.Direction(), text.English.Direction():
+	case MarianKind:
+		var config MarianConfig
+		if err := json.Unmarshal(b.Config, &config); err != nil {
+			return b.Damaged(err)
+		}
+		kinds = config.Directions
+	case EncoderKind, TablesKind, NamesKind, ScorerKind, SpellingsKind, SegmentsKind, text.Japanese.Direction(), text.English.Direction(), SensesKind(text.Japanese), SensesKind(text.English):
 	default:
 		return fault.New(fault.BadModel, "%s holds %q, which this ambimt cannot use; upgrade ambimt", path, b.Kind)
 	}
-	if other := m.files[b.Kind]; other != "" {
-		return fault.New(fault.BadModel, "%s and %s both hold %q; keep one of them in the folder", other, path, b.Kind)
+	for _, kind := range kinds {
+		if other := m.files[kind]; other != "" {
+			return fault.New(fault.BadModel, "%s and %s both hold %q; keep one of them in the folder", other, path, kind)
+		}
+		m.files[kind], err = filepath.Abs(path) // The host may change its folder before the part is used.
 	}
-	m.files[b.Kind], err = filepath.Abs(path) // The host may change its folder before the part is used.
 	return err
 }
 
 // Use opens the bundle of a kind for the time of a call.
 func (m *Model) Use(kind string, use func(*bundle.Bundle) error) error {
-	var f fs.File
-	var err error
-	name := m.files[kind]
-	if name != "" {
-		f, err = os.Open(name)
-	} else {
-		name = "the built-in " + kind + ".amb"
-		if f, err = models.Builtin.Open("builtin/" + kind + ".amb"); errors.Is(err, fs.ErrNotExist) {
-			return fault.New(fault.Unsupported, "there is no built-in %s model; train one and name it as the model", kind)
-		}
+	if path := m.files[kind]; path != "" {
+		return UseFile(path, use)
 	}
+	f, err := models.Builtin.Open("builtin/" + kind + ".amb")
+	if err != nil {
+		return fault.New(fault.Unsupported, "there is no built-in %s model; train one and name it as the model", kind)
+	}
+	return read(f, "the built-in "+kind+".amb", use)
+}
+
+// UseFile opens a bundle for the time of a call.
+func UseFile(path string, use func(*bundle.Bundle) error) error {
+	f, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	return read(f, name, use)
+	return read(f, path, use)
 }
 
 func read(f fs.File, name string, use func(*bundle.Bundle) error) (err error) {
@@ -165,12 +183,12 @@ func weights(b *bundle.Bundle, config any) (*bundle.Tensors, error) {
 }
 
 // save writes a bundle with quantised weights.
-func save(folder string, manifest bundle.Manifest, config any, tensors map[string]bundle.Tensor, entries map[string][]byte) (err error) {
+func save(path string, manifest bundle.Manifest, config any, tensors map[string]bundle.Tensor, entries map[string][]byte) (err error) {
 	if manifest.Config, err = json.Marshal(config); err != nil {
 		return err
 	}
 	if entries[WeightsEntry], err = bundle.EncodeTensors(tensors, true); err != nil {
 		return err
 	}
-	return bundle.Save(Path(folder, manifest.Kind), manifest, entries)
+	return bundle.Save(path, manifest, entries)
 }

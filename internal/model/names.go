@@ -16,25 +16,12 @@ type Names struct {
 	Readings, Letters lexicon.Table
 }
 
-type headConfig struct {
-	Encoder string `json:"encoder"`
-}
-
 func loadNames(b *bundle.Bundle, loadEncoder func() (*Encoder, error)) (*Names, error) {
-	var config headConfig
-	tensors, weightsErr := weights(b, &config)
 	readings, readingsErr := table(b, readingsEntry)
 	letters, lettersErr := table(b, lettersEntry)
-	if err := errors.Join(weightsErr, readingsErr, lettersErr); err != nil {
+	loaded, err := loadHead(b, loadEncoder)
+	if err := errors.Join(readingsErr, lettersErr, err); err != nil {
 		return nil, err
-	}
-	encoder, err := encoderOf(b, config.Encoder, loadEncoder)
-	if err != nil {
-		return nil, err
-	}
-	loaded, err := head.Load(tensors, encoder.Width())
-	if err != nil {
-		return nil, b.Damaged(err)
 	}
 	return &Names{loaded, readings, letters}, nil
 }
@@ -42,5 +29,5 @@ func loadNames(b *bundle.Bundle, loadEncoder func() (*Encoder, error)) (*Names, 
 // SaveNames writes the names' bundle into a folder.
 func SaveNames(folder string, encoder *Encoder, training []byte, n Names, tensors map[string]bundle.Tensor) error {
 	manifest := bundle.Manifest{Kind: NamesKind, Licence: Licence, Training: training}
-	return save(folder, manifest, headConfig{encoder.ID}, tensors, map[string][]byte{readingsEntry: []byte(n.Readings), lettersEntry: []byte(n.Letters)})
+	return save(Path(folder, NamesKind), manifest, headConfig{encoder.ID}, tensors, map[string][]byte{readingsEntry: []byte(n.Readings), lettersEntry: []byte(n.Letters)})
 }

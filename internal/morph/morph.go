@@ -1,4 +1,4 @@
-// Package morph analyses Japanese with kagome and UniDic 2.1.2.
+// Package morph analyses Japanese with kagome's copy of UniDic 2.1.2.
 package morph
 
 //go:generate go run ./flatten
@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/ikawaha/kagome-dict/dict"
-	"github.com/ikawaha/kagome/v2/tokenizer/lattice"
 
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/kana"
@@ -62,37 +61,46 @@ var Load = sync.OnceValues(func() (*Analyzer, error) {
 
 // Analyze returns the morphemes of s, less white space.
 func (a *Analyzer) Analyze(s string) []Token {
-	tokens := make([]Token, 0, len(s)/4+1)
+	tokens, _ := a.Weigh(s)
+	return tokens
+}
+
+// Weigh is Analyze, and gives the cost of its reading too. A likelier text costs less.
+func (a *Analyzer) Weigh(s string) (tokens []Token, cost int) {
+	tokens = make([]Token, 0, len(s)/4+4)
+	cost = a.Each(s, func(t Token) { tokens = append(tokens, t) })
+	return tokens, cost
+}
+
+// Each is Weigh without the list.
+func (a *Analyzer) Each(s string, visit func(Token)) (cost int) {
 	for at := 0; at < len(s); {
 		size := a.chunk(s[at:])
-		graph := lattice.New(&a.Dict, nil)
-		graph.Build(s[at : at+size])
-		graph.Forward(lattice.Normal)
-		graph.Backward(lattice.Normal)
-		for i := len(graph.Output) - 1; i >= 0; i-- {
-			node := graph.Output[i]
-			span := text.At(node.Position, node.Position+len(node.Surface)).Shift(at)
-			if node.Class != lattice.DUMMY && span.Trim(s).Len() > 0 {
-				tokens = append(tokens, a.token(node, span))
+		cost += Searcher{Dict: &a.Dict, Unknown: runs, others: a.others}.Search(s[at:at+size], func(step Step) {
+			if step.Span = step.Shift(at); !text.IsBlank(text.First(s[step.Start:])) || step.Trim(s).Len() > 0 {
+				visit(a.token(step, s))
 			}
-		}
-		graph.Free()
+		})
 		at += size
 	}
-	return tokens
+	return cost
 }
 
 // Entries returns every entry that is written just so, the likeliest first.
 func (a *Analyzer) Entries(surface string) (tokens []Token) {
-	ids := a.Dict.Index.Search(surface)
+	first, found := a.Dict.Index.Da.Find(surface)
+	var ids []int
+	for id := first; found && id <= first+int(a.others[first]); id++ {
+		ids = append(ids, id)
+	}
 	slices.SortStableFunc(ids, func(x, y int) int { return int(a.Dict.Morphs[x].Weight) - int(a.Dict.Morphs[y].Weight) })
 	for _, id := range ids {
-		tokens = append(tokens, a.token(&lattice.Node{ID: id, Class: lattice.KNOWN, Surface: surface}, text.At(0, len(surface))))
+		tokens = append(tokens, a.token(Step{text.At(0, len(surface)), int32(id), true}, surface))
 	}
 	return tokens
 }
 
-// chunk returns how much of s to analyse at once. kagome's memory grows with the text, and its
+// chunk returns how much of s to analyse at once. The lattice's memory grows with the text, and its
 // time with the square of a run of one script, so both are bounded.
 func (a *Analyzer) chunk(s string) int {
 	const usual, longest, longestRun = 1 << 10, 1 << 13, 96
@@ -108,19 +116,19 @@ func (a *Analyzer) chunk(s string) int {
 	return len(s)
 }
 
-func (a *Analyzer) token(node *lattice.Node, span text.Span) Token {
-	t := Token{Span: span}
-	if node.Class == lattice.KNOWN {
-		t.Grammar = &a.Grammars[a.grammar[node.ID]]
-		forms, _, _ := strings.Cut(a.forms[a.offsets[node.ID]:], "\n")
-		t.Base, forms, _ = strings.Cut(forms, "\t")
-		t.Lemma, forms, _ = strings.Cut(forms, "\t")
-		t.Reading, t.Pronunciation, _ = strings.Cut(forms, "\t")
+func (a *Analyzer) token(step Step, s string) Token {
+	t := Token{Span: step.Span}
+	if step.Known {
+		t.Grammar = &a.Grammars[a.grammar[step.ID]]
+		forms := a.forms[a.offsets[step.ID]:]
+		for _, form := range [...]*string{&t.Base, &t.Lemma, &t.Reading, &t.Pronunciation} {
+			*form, forms = forms[1:][:forms[0]], forms[1:][forms[0]:]
+		}
 	} else {
-		t.Grammar = &a.unknown[node.ID]
+		t.Grammar = &a.unknown[step.ID]
 	}
 	if t.Base == "" {
-		t.Base = node.Surface
+		t.Base = step.Of(s)
 	}
 	return t
 }

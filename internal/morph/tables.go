@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/gob"
 	"errors"
+	"math"
 	"strings"
 	"unsafe"
 
@@ -34,8 +35,9 @@ type small struct {
 type tables struct {
 	small
 	grammar []uint16 // For each entry, its index in Grammars.
-	offsets []uint32 // For each entry, where its forms start; they end at a line feed.
-	forms   string   // Base, lemma, lemma's reading and pronunciation, tab-separated.
+	others  []uint16 // For each entry, how many more follow with its spelling, if it is the first.
+	offsets []uint32 // For each entry, where its forms start.
+	forms   string   // Base, lemma, lemma's reading and pronunciation, each after its length as a byte.
 }
 
 // Columns of an entry's features after its four levels of part of speech.
@@ -60,12 +62,13 @@ func Flatten(d *dict.Dict) ([]byte, error) {
 			grammars[g], t.Grammars = uint16(len(t.Grammars)), append(t.Grammars, g)
 		}
 		t.grammar, t.offsets = append(t.grammar, grammars[g]), append(t.offsets, uint32(forms.Len()))
-		forms.WriteString(row[columnBase] + "\t" + row[columnLemma] + "\t" + row[columnReading] + "\t" + row[columnPronunciation] + "\n")
-	}
-	var duplicates [][2]int32
-	for id := range int32(len(d.Morphs)) {
-		if n := d.Index.Dup[id]; n > 0 {
-			duplicates = append(duplicates, [2]int32{id, n})
+		t.others = append(t.others, uint16(d.Index.Dup[int32(id)]))
+		for _, form := range []string{row[columnBase], row[columnLemma], row[columnReading], row[columnPronunciation]} {
+			if len(form) > math.MaxUint8 {
+				return nil, errors.New("an entry is too long for its length to fit a byte")
+			}
+			forms.WriteByte(byte(len(form)))
+			forms.WriteString(form)
 		}
 	}
 	t.Dict = dict.Dict{CharClass: d.CharClass, CharCategory: d.CharCategory, InvokeList: d.InvokeList, GroupList: d.GroupList,
@@ -75,7 +78,7 @@ func Flatten(d *dict.Dict) ([]byte, error) {
 		return nil, err
 	}
 	var flat []byte
-	for _, section := range [sections]string{head.String(), memory(d.Morphs), memory(d.Index.Da), memory(duplicates),
+	for _, section := range [sections]string{head.String(), memory(d.Morphs), memory(d.Index.Da), memory(t.others),
 		memory(d.Connection.Vec), memory(t.grammar), memory(t.offsets), forms.String()} {
 		flat = append(binary.LittleEndian.AppendUint64(flat, uint64(len(section))), section...)
 		flat = append(flat, make([]byte, -len(flat)&7)...)
@@ -96,17 +99,12 @@ func openTables(flat string) (*tables, error) {
 	if err := gob.NewDecoder(strings.NewReader(parts[sectionSmall])).Decode(&t.small); err != nil {
 		return nil, err
 	}
-	var duplicates [][2]int32
-	view(&duplicates, parts[sectionDuplicates])
+	view(&t.others, parts[sectionDuplicates])
 	view(&t.Dict.Morphs, parts[sectionMorphs])
 	view(&t.Dict.Index.Da, parts[sectionTrie])
 	view(&t.Dict.Connection.Vec, parts[sectionConnections])
 	view(&t.grammar, parts[sectionGrammar])
 	view(&t.offsets, parts[sectionOffsets])
-	t.Dict.Index.Dup = make(map[int32]int32, len(duplicates))
-	for _, d := range duplicates {
-		t.Dict.Index.Dup[d[0]] = d[1]
-	}
 	return t, nil
 }
 

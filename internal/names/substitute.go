@@ -38,6 +38,13 @@ type Swap struct {
 // Substitute swaps each annotation, a person or literal text, for a stand-in of its own that s does
 // not hold. preferred are stand-ins for people to use first, as rows of Japanese and English.
 func Substitute(s string, found []text.Annotation, preferred [][]string) (string, Plan) {
+	edits, plan := Swaps(text.Japanese, s, found, preferred)
+	substituted, _ := text.Rewrite(s, edits)
+	return substituted, plan
+}
+
+// Swaps is Substitute as edits, from either language. A number's stand-in is another number.
+func Swaps(from text.Language, s string, found []text.Annotation, preferred [][]string) ([]text.Edit, Plan) {
 	plan, folded := Plan{PlanVersion, []Swap{}}, strings.ToLower(text.Folded(s))
 	for _, a := range found { // A stand-in must not be a real name's spelling either.
 		folded += " " + strings.ToLower(a.Target)
@@ -54,7 +61,7 @@ func Substitute(s string, found []text.Annotation, preferred [][]string) (string
 		prefix += "X"
 	}
 	var edits []text.Edit
-	index := map[[2]string]int{}
+	index, number := map[[2]string]int{}, 300
 	for _, a := range found {
 		key := [2]string{a.Of(s), a.Target}
 		if _, known := index[key]; !known {
@@ -67,6 +74,13 @@ func Substitute(s string, found []text.Annotation, preferred [][]string) (string
 			if i >= 0 && a.Kind == text.Person {
 				forms = pool[i][1:]
 				pool = slices.DeleteFunc(slices.Clone(pool), func(row []string) bool { return row[1] == forms[0] })
+				if from == text.English {
+					forms = []string{forms[1], forms[0]}
+				}
+			}
+			for spent := true; spent && a.Kind == text.Number; spent = strings.Contains(folded, forms[0]) {
+				number += 17
+				forms = []string{fmt.Sprint(number), fmt.Sprint(number)}
 			}
 			index[key], plan.Swaps = len(plan.Swaps), append(plan.Swaps, Swap{a.Of(s), forms[0], slices.Clone(forms[1:]), a.Target, 0})
 		}
@@ -74,8 +88,7 @@ func Substitute(s string, found []text.Annotation, preferred [][]string) (string
 		swap.Count++
 		edits = append(edits, text.Edit{Span: a.Span, With: swap.StandIn})
 	}
-	substituted, _ := text.Rewrite(s, edits)
-	return substituted, plan
+	return edits, plan
 }
 
 // Problem is a stand-in that the translator lost or doubled.
@@ -90,14 +103,21 @@ var possessive = regexp.MustCompile(`^['’](?:s\b)?`)
 // Restore swaps every stand-in of a translation back, in any letter case, and whether or not it
 // was translated. A name that comes fewer times than in the source is not lost, since English has pronouns.
 func Restore(translation string, plan Plan) (string, []Problem, error) {
+	edits, problems, err := Restorations(translation, plan)
+	restored, _ := text.Rewrite(translation, edits)
+	return restored, problems, err
+}
+
+// Restorations is Restore as edits.
+func Restorations(translation string, plan Plan) ([]text.Edit, []Problem, error) {
 	if plan.Version < 1 || plan.Version > PlanVersion {
-		return "", nil, fault.New(fault.InvalidArgument, "the plan has version %d, and this ambimt reads up to %d; pass the plan that substitution gave", plan.Version, PlanVersion)
+		return nil, nil, fault.New(fault.InvalidArgument, "the plan has version %d, and this ambimt reads up to %d; pass the plan that substitution gave", plan.Version, PlanVersion)
 	}
 	swapOf, sizes := map[string]int{}, []int{}
 	for i, swap := range plan.Swaps {
 		for _, form := range append([]string{swap.StandIn}, swap.Expect...) {
 			if form == "" || len(form) > 64 || swap.Target == "" {
-				return "", nil, fault.New(fault.InvalidArgument, "swap %d of the plan has an empty or overlong wording; pass the plan that substitution gave", i)
+				return nil, nil, fault.New(fault.InvalidArgument, "swap %d of the plan has an empty or overlong wording; pass the plan that substitution gave", i)
 			}
 			swapOf[strings.ToLower(form)], sizes = i, append(sizes, len(form))
 		}
@@ -135,6 +155,10 @@ func Restore(translation string, plan Plan) (string, []Problem, error) {
 			problems = append(problems, Problem{"doubled", swap.Source, swap.Target})
 		}
 	}
-	restored, _ := text.Rewrite(translation, edits)
-	return restored, problems, nil
+	return edits, problems, nil
+}
+
+// NeedsStandIn reports whether an annotation is a person whom another translator might misspell.
+func (n Names) NeedsStandIn(a text.Annotation, written string, evenIfFrequent bool) bool {
+	return a.Kind == text.Person && a.Firm && written != a.Target && (a.Listed || evenIfFrequent || !n.Frequent(text.Folded(written)))
 }

@@ -1,5 +1,7 @@
 package network
 
+import "github.com/ambimt/ambimt/kernels"
+
 // These numbers are rows of trained tables, so they never change.
 
 // HintKind tells the model how far to trust a hint. It also marks the source pieces under one.
@@ -56,6 +58,23 @@ type Input struct {
 	// Shortlist is the pieces that the output may use besides the translator's frequent ones,
 	// in ascending order. Nil allows all.
 	Shortlist []int32
+	// Asked lists the pieces whose LogProb a search may want, besides the end.
+	Asked []int32
+}
+
+// Worker runs networks for one goroutine at a time.
+type Worker interface {
+	// Encode returns each sentence's states. They hold until the next Encode.
+	Encode(e *Encoder, sentences [][]int32) ([]kernels.Matrix, error)
+	// Start readies a batch for decoding, given its states. The stepper holds until the next Start or Encode.
+	Start(t *Translator, inputs []*Input, states []kernels.Matrix) (Stepper, error)
+}
+
+// Backend is where networks run.
+type Backend struct {
+	NewWorker func() Worker
+	// Rows and Bytes bound a batch: its hypotheses, and its text.
+	Rows, Bytes int
 }
 
 // Row is a hypothesis that takes a step: the row of the step before that it continues, and its last piece.
@@ -73,9 +92,9 @@ type Choice struct {
 // Stepper decodes a batch of sentences. What it returns holds until the next Step.
 type Stepper interface {
 	// Step advances the rows, which are in order of sentence, and finds each one's k best pieces.
-	Step(rows []Row, k int)
+	Step(rows []Row, k int) error
 	Best(row int) []Choice
-	// LogProb returns the log-probability of any piece, or kernels.Never if it is not allowed.
+	// LogProb returns the log-probability of an asked piece, or kernels.Never if it is not allowed.
 	LogProb(row int, piece int32) float32
 	// Attention returns the alignment head's weights on the sentence's source pieces, then its hints.
 	Attention(row int) []float32

@@ -22,9 +22,9 @@ type Ops[T, I any] interface {
 	AttendSentence(qkv T, heads int) T
 	// AttendPast is the same for a decoder's step: a row sees itself and its ancestors.
 	AttendPast(layer int, qkv T, heads int) T
-	// Remember keeps keys and values for AttendSource. With watch, that records the first head's weights.
+	// Remember keeps keys and values for AttendSource. That records the mean weights of the first watch heads.
 	Remember(layer int, kv T)
-	AttendSource(layer int, q T, heads int, watch bool) T
+	AttendSource(layer int, q T, heads, watch int) T
 
 	// Release ends the life of everything that was made since Mark.
 	Mark() int
@@ -63,6 +63,7 @@ type Stack struct {
 	Layers     []Layer
 	Final      *Norm
 	activation kernels.Activation
+	watch      int // How many heads of a decoder show the word alignment.
 }
 
 func residual[T, I any](ops Ops[T, I], s *Stack, b Block, x T, act kernels.Activation, attend func(T) T) T {
@@ -81,13 +82,16 @@ func residual[T, I any](ops Ops[T, I], s *Stack, b Block, x T, act kernels.Activ
 }
 
 func run[T, I any](ops Ops[T, I], s *Stack, x T) T {
-	watched := max(0, len(s.Layers)-2) // The layer whose first head is trained toward word alignments.
 	for i, layer := range s.Layers {
+		watch := 0
+		if i == max(0, len(s.Layers)-2) { // The last layer but one aligns best, and ours is trained to.
+			watch = s.watch
+		}
 		if layer.Memory == nil {
 			x = residual(ops, s, layer.Own, x, kernels.None, func(qkv T) T { return ops.AttendSentence(qkv, s.Heads) })
 		} else {
 			x = residual(ops, s, layer.Own, x, kernels.None, func(qkv T) T { return ops.AttendPast(i, qkv, s.Heads) })
-			x = residual(ops, s, layer.Cross, x, kernels.None, func(q T) T { return ops.AttendSource(i, q, s.Heads, i == watched) })
+			x = residual(ops, s, layer.Cross, x, kernels.None, func(q T) T { return ops.AttendSource(i, q, s.Heads, watch) })
 		}
 		x = residual(ops, s, layer.Feed, x, s.activation, nil)
 	}
@@ -114,8 +118,11 @@ type BridgeColumns[I any] struct {
 	Order                                           I // Each sentence's source rows, then its hint rows.
 }
 
-// Bridge joins the hints to the encoder's states.
+// Bridge joins the hints to the encoder's states. A Marian model takes none.
 func Bridge[T, I any](ops Ops[T, I], t *Translator, states T, c BridgeColumns[I]) T {
+	if t.Mix == nil {
+		return ops.Gather(states, states, c.Order)
+	}
 	source := ops.Linear(ops.Norm(states, t.Standardise), t.Mix, kernels.None)
 	source = ops.AddEmbedding(source, &t.SourcePositions, c.Position)
 	hints := ops.Linear(ops.Mean(source, c.HintStart, c.HintEnd), t.Span, kernels.None)
@@ -138,9 +145,9 @@ func Remember[T, I any](ops Ops[T, I], t *Translator, joined T) {
 
 // Decode takes one step. The product of its result with the translator's table is the logits.
 func Decode[T, I any](ops Ops[T, I], t *Translator, pieces, positions I, tags [TagGroups]I) T {
-	x := ops.AddEmbedding(ops.Embed(&t.Table.Quantized, pieces), &t.TargetPositions, positions)
-	for _, tag := range tags {
-		x = ops.AddEmbedding(x, &t.Tags, tag)
+	x := ops.AddEmbedding(ops.Embed(t.Embeddings, pieces), &t.TargetPositions, positions)
+	for i := 0; i < len(tags) && t.Mix != nil; i++ {
+		x = ops.AddEmbedding(x, &t.Tags, tags[i])
 	}
 	return run(ops, &t.Decoder, x)
 }

@@ -24,6 +24,9 @@ type Translator struct {
 	Table *kernels.Weights
 	// Frequent is the first rows of Table, which are on every shortlist.
 	Frequent *kernels.Packed
+	// Embeddings is what the decoder reads a piece as, and Start is the piece that it reads first.
+	Embeddings *kernels.Quantized
+	Start      int32
 
 	Standardise         *Norm
 	Mix, Span, Previous *kernels.Packed
@@ -74,7 +77,7 @@ func LoadTranslator(tensors *bundle.Tensors, shape Shape, pieces, width int) (*T
 	if l.Err() != nil {
 		return nil, l.Err()
 	}
-	t.Table.Values = slices.Clone(t.Table.Values)
+	t.Table.Quantized, t.Embeddings = own(t.Table.Quantized), &t.Table.Quantized
 	for i := range width {
 		t.Standardise.Gain[i] = 1
 	}
@@ -96,7 +99,13 @@ func (l loader) table(name string, rows int) kernels.Quantized {
 	if q.Rows < rows || q.Cols != l.width {
 		l.Fail(name, fmt.Sprintf("is %d by %d, not %d by %d", q.Rows, q.Cols, rows, l.width))
 	}
-	q.Values = slices.Clone(q.Values) // So that the file's memory can be freed.
+	return own(q)
+}
+
+// own moves a matrix out of its file, so that the file's memory can be freed.
+func own(q kernels.Quantized) kernels.Quantized {
+	defer q.Discard()
+	q.Values = slices.Clone(q.Values)
 	return q
 }
 
@@ -128,24 +137,30 @@ func (l loader) linear(outputs, inputs int, names ...string) *kernels.Packed {
 		}
 		parts = append(parts, w)
 	}
-	return kernels.Pack(parts...)
+	packed := kernels.Pack(parts...)
+	for _, w := range parts {
+		w.Discard()
+	}
+	return packed
 }
 
 func (l loader) stack(name string, decoder bool) Stack {
 	activation, known := activations[l.Activation]
-	if !known || l.Heads < 1 || l.Heads > l.width || l.width%(l.Heads*kernels.Lanes) != 0 || !(l.Epsilon > 0) {
+	if !known || l.Heads < 1 || l.Heads > l.width || l.width%l.Heads != 0 || !(l.Epsilon > 0) {
 		l.Fail(name, fmt.Sprintf("has a shape that is not supported: %+v", l.Shape))
+		return Stack{}
 	}
-	s, w := Stack{Shape: l.Shape, activation: activation}, l.width
+	s, w := Stack{Shape: l.Shape, activation: activation, watch: 1}, l.width
+	inner := l.Heads * kernels.Padded(w/l.Heads) // A narrow head is stored with zeros to fill its lanes.
 	for p := name + ".0."; l.Has(p + "own.q.weight"); p = fmt.Sprintf("%s.%d.", name, len(s.Layers)) {
 		hidden := l.Quantized(p + "feed.up.weight").Rows
 		layer := Layer{
-			Own:  Block{l.norm(p + "own.norm"), l.linear(w, w, p+"own.q", p+"own.k", p+"own.v"), l.linear(w, w, p+"own.out")},
+			Own:  Block{l.norm(p + "own.norm"), l.linear(inner, w, p+"own.q", p+"own.k", p+"own.v"), l.linear(w, inner, p+"own.out")},
 			Feed: Block{l.norm(p + "feed.norm"), l.linear(hidden, w, p+"feed.up"), l.linear(w, hidden, p+"feed.down")},
 		}
 		if decoder {
-			layer.Cross = Block{l.norm(p + "cross.norm"), l.linear(w, w, p+"cross.q"), l.linear(w, w, p+"cross.out")}
-			layer.Memory = l.linear(w, w, p+"cross.k", p+"cross.v")
+			layer.Cross = Block{l.norm(p + "cross.norm"), l.linear(inner, w, p+"cross.q"), l.linear(w, inner, p+"cross.out")}
+			layer.Memory = l.linear(inner, w, p+"cross.k", p+"cross.v")
 		}
 		s.Layers = append(s.Layers, layer)
 	}

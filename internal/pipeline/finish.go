@@ -29,6 +29,7 @@ func (t *translator) finish(j *job, found []search.Hypothesis, last bool) bool {
 		sound = flawed
 	}
 	for _, translation := range sound {
+		t.keepPolite(j, &translation)
 		t.restore(j, &translation)
 		if len(j.translations) < j.item.Wanted && !slices.ContainsFunc(j.translations, func(other Translation) bool { return other.Text == translation.Text }) {
 			j.translations = append(j.translations, translation)
@@ -57,21 +58,21 @@ func (j *job) back(span text.Span) text.Span { return j.source.Map.Back(span).Sh
 func (t *translator) translation(j *job, h search.Hypothesis) Translation {
 	written, spans := t.write(h.Pieces)
 	translation := Translation{Text: written, Score: h.Score, Pieces: h.Pieces,
-		Evidence: suitability.NewEvidence(len(j.source.Pieces), h.LogProbs, h.Covered, j.missed)}
-	pieces := j.source.Pieces
+		Evidence: suitability.NewEvidence(len(j.pieces), h.LogProbs, h.Covered, j.missed)}
 	for i, span := range spans {
 		start, end := int(h.Attended[i]), int(h.Attended[i])+1
 		if hint := start - len(j.input.IDs); hint >= 0 {
 			start, end = int(j.input.Hints[hint].Start), int(j.input.Hints[hint].End)
 		}
 		link := text.Link{Target: span, LogProb: h.LogProbs[i], Pieces: i + 1, Source: text.At(j.Start, j.Start)}
-		if start > 0 && end <= len(pieces)+1 { // Not the start or end mark.
-			link.Source = j.back(pieces[start-1].Join(pieces[end-2].Span).Trim(j.source.Text))
+		if start, end = start-j.marks, end-j.marks; start >= 0 && end <= len(j.pieces) { // Not the start or end mark.
+			link.Source = j.back(j.pieces[start].Join(j.pieces[end-1].Span).Trim(j.source.Text))
 		}
 		if span.Len() > 0 {
 			translation.Links = append(translation.Links, link)
 		}
 	}
+	j.swapBack(&translation)
 	return translation
 }
 
@@ -149,11 +150,11 @@ func (t *translator) restore(j *job, translation *Translation) {
 			}
 		}
 		// An address must not run into the word beside it.
-		if !text.IsMarkSlot(r) && text.Continues(translation.Text[:slot.Start], literal) {
+		if (own.Slang || !text.IsMarkSlot(r)) && text.Continues(translation.Text[:slot.Start], literal) {
 			edits = append(edits, text.Edit{Span: text.At(at, at), With: " "})
 		}
 		edits = append(edits, text.Edit{Span: slot, With: literal})
-		if !text.IsMarkSlot(r) && text.Continues(literal, translation.Text[slot.End:]) {
+		if (own.Slang || !text.IsMarkSlot(r)) && text.Continues(literal, translation.Text[slot.End:]) {
 			edits = append(edits, text.Edit{Span: text.At(slot.End, slot.End), With: " "})
 		}
 	}

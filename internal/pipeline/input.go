@@ -69,7 +69,7 @@ func (r *Reader) Input(s *Source) *network.Input {
 			}
 			add(pieces, kind)
 		}
-		if kind == network.Suggested && len(a.Alternatives) > 0 && a.Alternatives[0].Confidence >= secondGlossShare*a.Confidence {
+		if !a.Firm && len(a.Alternatives) > 0 && a.Alternatives[0].Confidence >= secondGlossShare*a.Confidence {
 			if pieces := r.Wording(a.Alternatives[0].Target); len(pieces) <= secondGlossPieces {
 				add(pieces, network.SecondGloss)
 			}
@@ -82,7 +82,15 @@ func (r *Reader) Input(s *Source) *network.Input {
 }
 
 // Rows returns the encoder's rows that cover a span.
-func (s *Source) Rows(span text.Span) (start, end int32) {
-	first, last := subword.Covering(s.Pieces, span)
-	return int32(first + 1), int32(last + 1)
+func (s *Source) Rows(span text.Span) (start, end int32) { return reading{s.Pieces, 1}.rows(span) }
+
+// reading is the pieces that an encoder reads, after that many start marks.
+type reading struct {
+	pieces []subword.Piece
+	marks  int
+}
+
+func (r reading) rows(span text.Span) (start, end int32) {
+	first, last := subword.Covering(r.pieces, span)
+	return int32(first + r.marks), int32(last + r.marks)
 }

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/ambimt/ambimt/internal/model"
@@ -30,22 +29,18 @@ func (it *item) findsNames() bool { return it.from == text.Japanese && !it.Witho
 // annotateNames adds a job's firm names to its source, and keeps the rest for the result.
 func (t *translator) annotateNames(u *kernels.Unit, j *job) {
 	s, analysis := j.source, j.source.Analysis(j.states)
-	var firm []text.Annotation
 	for _, name := range t.names.Find(u, t.nameHead, analysis) {
-		if slices.ContainsFunc(s.Annotations, func(a text.Annotation) bool { return a.Kind != text.Number && a.Overlaps(name.Span) }) {
+		if s.crosses(name) {
 			continue // The caller has had the last word.
 		}
 		name = t.names.Spell(analysis, name, j.item.NameStyle, j.item.memory)
 		_, slotted := t.slotKind(name)
 		if name.Firm = name.Firm && name.Confidence >= leastFirmName && !slotted; !name.Firm {
 			j.unused = append(j.unused, name)
-			continue
+		} else {
+			s.addName(name)
 		}
-		// A number inside a name, as in ルイ14世, is part of its spelling.
-		s.Annotations = slices.DeleteFunc(s.Annotations, func(a text.Annotation) bool { return name.Contains(a.Span) })
-		firm = append(firm, name)
 	}
-	s.Annotate(firm)
 }
 
 // englishNames finds runs of two or more capitalised words that are not ordinary ones. A run is

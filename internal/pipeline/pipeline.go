@@ -8,10 +8,12 @@ import (
 	"sync/atomic"
 
 	"github.com/ambimt/ambimt/internal/fault"
+	"github.com/ambimt/ambimt/internal/glossary"
 	"github.com/ambimt/ambimt/internal/model"
 	"github.com/ambimt/ambimt/internal/names"
-	"github.com/ambimt/ambimt/internal/network/backend/cpu"
+	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/protect"
+	"github.com/ambimt/ambimt/internal/sense"
 	"github.com/ambimt/ambimt/internal/text"
 	"github.com/ambimt/ambimt/kernels"
 )
@@ -20,14 +22,21 @@ import (
 type Pipeline struct {
 	Model       *model.Model
 	translators [2]func() (*translator, error)
-	workers     chan *cpu.Worker
+	backend     network.Backend
+	workers     chan *Worker
+}
+
+// Worker is one thread's share of the back end, and kernels for the heads.
+type Worker struct {
+	network.Worker
+	Unit *kernels.Unit
 }
 
 // New returns a pipeline that loads each direction when it is first needed.
-func New(m *model.Model, isa kernels.ISA, threads int) *Pipeline {
-	p := &Pipeline{Model: m, workers: make(chan *cpu.Worker, threads)}
+func New(m *model.Model, isa kernels.ISA, backend network.Backend, threads int) *Pipeline {
+	p := &Pipeline{Model: m, backend: backend, workers: make(chan *Worker, threads)}
 	for range threads {
-		p.workers <- cpu.NewWorker(isa)
+		p.workers <- &Worker{backend.NewWorker(), isa.NewUnit()}
 	}
 	for from := range p.translators {
 		p.translators[from] = sync.OnceValues(func() (*translator, error) { return newTranslator(m, text.Language(from), isa, threads > 1) })
@@ -36,7 +45,7 @@ func New(m *model.Model, isa kernels.ISA, threads int) *Pipeline {
 }
 
 // Each calls work for every number below n, on the pipeline's threads, until one fails or ctx ends.
-func (p *Pipeline) Each(ctx context.Context, n int, work func(w *cpu.Worker, i int) error) error {
+func (p *Pipeline) Each(ctx context.Context, n int, work func(w *Worker, i int) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var next atomic.Int64
@@ -74,6 +83,7 @@ type item struct {
 	from    text.Language
 	claims  []text.Annotation
 	scorer  *model.Scorer
+	taggers []sense.Tagger
 	memory  *names.Memory
 	root    *unit
 	pending []*unit
@@ -83,10 +93,13 @@ type item struct {
 
 func (it *item) unfinished() bool { return it.continuation != nil && it.continuation.Unfinished }
 
+// Run is Translate, or a call that stops before it.
+type Run func(context.Context, []Item, Settings) ([]Result, error)
+
 // Translate gives a result for every item. It fails as a whole only when ctx ends, or on an internal error.
 func (p *Pipeline) Translate(ctx context.Context, items []Item, settings Settings) ([]Result, error) {
 	results, opened := make([]Result, len(items)), make([]*item, len(items))
-	err := p.Each(ctx, len(items), func(_ *cpu.Worker, i int) error {
+	err := p.Each(ctx, len(items), func(_ *Worker, i int) error {
 		opened[i], results[i].Err = p.open(ctx, items[i], &settings)
 		return nil
 	})
@@ -112,7 +125,7 @@ func (p *Pipeline) Translate(ctx context.Context, items []Item, settings Setting
 	for len(pending) > 0 {
 		batches := p.batches(pending, settings.Beam)
 		again := make([][]*unit, len(batches))
-		err := p.Each(ctx, len(batches), func(w *cpu.Worker, i int) (err error) {
+		err := p.Each(ctx, len(batches), func(w *Worker, i int) (err error) {
 			again[i], err = batches[i][0].item.translate(ctx, w, batches[i])
 			report(bytesOf(batches[i]) - bytesOf(again[i]))
 			return err
@@ -139,19 +152,23 @@ func bytesOf(units []*unit) (n int) {
 	return n
 }
 
-// batches groups units of one direction and about one length, in enough groups for every thread.
+// BatchSize is the most of that many sentences to take together, so that every thread gets some.
+func (p *Pipeline) BatchSize(sentences, beam int) int {
+	return max(1, min(p.backend.Rows/max(beam, 2), (sentences+cap(p.workers)-1)/cap(p.workers)))
+}
+
+// batches groups units of one direction and about one length.
 func (p *Pipeline) batches(units []*unit, beam int) (batches [][]*unit) {
-	const rows, bytes = 32, 4096 // Of a batch: enough to keep the kernels busy, and few enough to stay in the cache.
 	slices.SortStableFunc(units, func(a, b *unit) int {
 		if a.item.from != b.item.from {
 			return int(a.item.from - b.item.from)
 		}
 		return b.Len() - a.Len()
 	})
-	most := min(max(1, rows/max(beam, 2)), (len(units)+cap(p.workers)-1)/cap(p.workers))
+	most := p.BatchSize(len(units), beam)
 	for len(units) > 0 {
 		n := 1
-		for n < min(most, len(units), bytes/units[0].Len()) && units[n].item.from == units[0].item.from {
+		for n < min(most, len(units), p.backend.Bytes/units[0].Len()) && units[n].item.from == units[0].item.from {
 			n++
 		}
 		batches, units = append(batches, units[:n]), units[n:]
@@ -187,13 +204,16 @@ func Detect(s string) (text.Language, bool) {
 	return text.English, true
 }
 
-// load gives an item its direction and its scorer.
+// load gives an item its direction, its scorer and its taggers.
 func (p *Pipeline) load(it *item) (err error) {
 	if it.translator, err = p.translators[it.from](); err != nil {
 		return err
 	}
 	if it.scorer = it.Scorer; it.scorer == nil {
 		it.scorer, err = p.Model.Scorer()
+	}
+	if err == nil {
+		err = p.loadTaggers(it)
 	}
 	return err
 }
@@ -249,14 +269,22 @@ func (it *item) learn(memory *names.Memory) {
 // claim finds the literal text and the glossary's terms in a line.
 func (it *item) claim(line string) []text.Annotation {
 	literals := it.Protect(line, it.Patterns)
-	if len(it.Glossaries) == 0 {
+	if it.from == text.Japanese && !it.Without[WithNormalize] {
+		literals = text.Resolve(laughter(line, literals))
+	}
+	return it.withTerms(it.from, line, literals, it.Glossaries)
+}
+
+// withTerms adds the glossaries' terms to a line's literal text.
+func (l Lexer) withTerms(from text.Language, line string, literals []text.Annotation, glossaries []*glossary.Glossary) []text.Annotation {
+	if len(glossaries) == 0 {
 		return literals
 	}
 	folded, moved := text.Fold(line)
-	words, _ := it.Words(it.from, folded)
+	words, _ := l.Words(from, folded)
 	var terms []text.Annotation
-	for _, g := range it.Glossaries {
-		terms = append(terms, g.Find(it.from, line, folded, moved, words)...)
+	for _, g := range glossaries {
+		terms = append(terms, g.Find(from, line, folded, moved, words)...)
 	}
 	// A term outranks literal text that it covers, but a word inside an address is no term.
 	terms = slices.DeleteFunc(terms, func(term text.Annotation) bool {
@@ -275,7 +303,9 @@ func (it *item) result() Result {
 	it.root.gather(it.Wanted)
 	r := Result{From: it.from, Translations: it.root.translations, Annotations: it.root.annotations, Assessment: it.root.Assessment, Confidence: 1}
 	for i, a := range r.Annotations {
-		r.Annotations[i].Source = a.Of(it.text)
+		if r.Annotations[i].Source = a.Of(it.text); a.Slang {
+			r.Annotations[i].Kind = text.Slang
+		}
 	}
 	for _, part := range it.root.parts {
 		s := Sentence{part.Span, part.translations[0], part.Assessment, it.confidence(part.translations[0])}

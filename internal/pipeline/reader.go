@@ -40,12 +40,19 @@ func (l Lexer) Words(language text.Language, s string) ([]text.Word, []morph.Tok
 	return morph.Words(tokens), tokens
 }
 
+// Reference readies a folded translation for the question of which wordings it uses.
+func (l Lexer) Reference(language text.Language, s string) lexicon.Reference {
+	words, _ := l.Words(language, s)
+	return lexicon.NewReference(l.English, language, s, words)
+}
+
 // Reader turns sentences of one language into what the model reads. It is safe for concurrent use.
 type Reader struct {
 	Lexer
 	Language   text.Language
 	Encoder    *model.Encoder
 	Dictionary lexicon.Dictionary
+	Spellings  normalize.Tables
 	Vocabulary *subword.Vocabulary // Of the output.
 }
 
@@ -62,6 +69,11 @@ func NewReader(m *model.Model, language text.Language, vocabulary *subword.Vocab
 	if r.Dictionary, err = m.Dictionary[language](); err != nil {
 		return nil, err
 	}
+	if language == text.Japanese {
+		if r.Spellings, err = m.Spellings(); err != nil {
+			return nil, err
+		}
+	}
 	r.Encoder, err = m.Encoder()
 	return r, err
 }
@@ -75,6 +87,8 @@ type Source struct {
 	Pieces      []subword.Piece
 	Annotations []text.Annotation
 	Slots       map[rune]string
+	context     int // The bytes of Text that are not to be translated.
+	guesses     []normalize.Finding
 }
 
 // Protect finds the literal text of s.
@@ -136,23 +150,14 @@ func (r *Reader) Read(sentence string, claims []text.Annotation, firstSlot int, 
 	folded, toFolded := text.Fold(slotted)
 	s.Text, s.Map = folded, toSlotted.Then(toFolded)
 	if repair {
-		first := normalize.Readings
-		if r.Language == text.English {
-			first = func(s string, claimed []text.Span) []text.Edit { return normalize.Capitals(s, claimed, r.isOrdinary) }
-		}
-		for _, find := range []func(string, []text.Span) []text.Edit{first, normalize.Stretches, names.UsualKanji} {
-			claimed := make([]text.Span, len(claims))
-			for i := range claims {
-				claimed[i] = s.Map.Forward(claims[i].Span)
-			}
-			repaired, toRepaired := text.Rewrite(s.Text, find(s.Text, claimed))
-			s.Text, s.Map = repaired, s.Map.Then(toRepaired)
-		}
+		r.repair(s, claims)
 	}
 	for i := range claims {
 		s.Annotations[i].Span = s.Map.Forward(claims[i].Span)
 	}
-	s.Words, s.Tokens = r.Words(r.Language, s.Text)
+	if s.Words = morph.Words(s.Tokens); s.Tokens == nil {
+		s.Words, s.Tokens = r.Words(r.Language, s.Text)
+	}
 	s.Pieces = r.Encoder.Pieces.Encode(s.Text)
 	return s
 }

@@ -52,6 +52,6 @@ func (it *item) confidence(t Translation) float32 {
 
 // Annotate returns each item's names, literal text and assessment as Japanese, and translates nothing.
 func (p *Pipeline) Annotate(ctx context.Context, items []Item, settings Settings) ([]Result, error) {
-	settings.From, settings.annotateOnly = new(text.Japanese), true
+	settings.From, settings.goal = new(text.Japanese), toAssessment
 	return p.Translate(ctx, items, settings)
 }

@@ -44,8 +44,22 @@ type Settings struct {
 	// Progress, unless nil, is told of each further run of bytes that is done.
 	Progress func(bytes int)
 
-	annotateOnly bool
+	// Lexicons overrule the model's senses, and the first the rest.
+	Lexicons []*model.Senses
+	// Withheld lists the flags that keep a sense from the translator.
+	Withheld []string
+
+	goal goal
 }
+
+// goal is how far a call takes its text.
+type goal int
+
+const (
+	toTranslation goal = iota
+	toAssessment
+	toSenses
+)
 
 // Item is a text to translate, with the caller's own annotations on it.
 type Item struct {

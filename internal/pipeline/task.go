@@ -11,10 +11,14 @@ import (
 )
 
 // tuning is a direction's search settings, chosen on development sets. ratio is the usual
-// number of output pieces for each source piece.
-type tuning struct{ lengthReward, coverage, repetition, margin, ratio float32 }
+// number of output pieces for each source piece. senseReward is for writing a sense that the tagger is sure of.
+type tuning struct{ lengthReward, coverage, repetition, margin, ratio, senseReward float32 }
 
-var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 5, 1.1}, text.English: {1.2, 1, 0.5, 5, 1.2}}
+var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 5, 1.1, 0}, text.English: {1.2, 1, 0.5, 5, 1.2, 0}}
+
+// An imported model's attention was not trained to cover the source, and a large model seldom repeats itself.
+// It reads no hints, so senses reach it through the search.
+var importedTuning = tuning{lengthReward: 0.5, margin: 5, ratio: 1.1, senseReward: 1}
 
 // constrainedBeam is the least beam that leaves room for hypotheses at several stages of their constraints.
 const constrainedBeam = 6
@@ -22,12 +26,13 @@ const constrainedBeam = 6
 // task says what the search must know of a sentence.
 func (t *translator) task(j *job) search.Task {
 	s, in := j.source, j.input
-	task := search.Task{MinLength: max(1, len(s.Pieces)/4), Expected: float32(len(s.Pieces)) * tunings[t.Language].ratio,
-		MaxLength: min(2*len(s.Pieces)+len(in.Hints)+12, network.MaxLength-1), Repeats: repeats(in.IDs),
+	first, end := j.rows(text.At(s.context, len(s.Text)))
+	task := search.Task{MinLength: max(1, int(end-first)/4), Expected: float32(end-first) * t.tuning.ratio,
+		MaxLength: min(2*len(j.pieces)+len(in.Hints)+12, network.MaxLength-1), Repeats: repeats(in.IDs),
 		Words: slices.Repeat([]int32{-1}, len(in.IDs)+len(in.Hints))}
 	// What an annotation covers is one word, as are words that share a piece.
 	cover := func(span text.Span) {
-		start, end := s.Rows(span)
+		start, end := j.rows(span)
 		if free := slices.Index(task.Words[start:end], -1); free >= 0 {
 			for row := start + int32(free); row < end; row++ {
 				task.Words[row] = int32(task.WordCount)
@@ -36,10 +41,12 @@ func (t *translator) task(j *job) search.Task {
 		}
 	}
 	for _, a := range s.Annotations {
-		cover(a.Span)
+		if cover(a.Span); a.Kind == text.Sense && t.tuning.senseReward > 0 {
+			task.Favours = append(task.Favours, search.Favour{Wordings: t.spellings(t.inflected(a)), Reward: t.tuning.senseReward * a.Confidence})
+		}
 	}
 	for _, word := range s.Words {
-		if word.Meaningful() {
+		if word.Meaningful() && word.Start >= s.context {
 			cover(word.Span)
 		}
 	}
@@ -47,8 +54,15 @@ func (t *translator) task(j *job) search.Task {
 		task.Words[len(in.IDs)+i] = task.Words[hint.End-1]
 	}
 	for slot := range s.Slots {
-		id, _ := t.Vocabulary.ID(string(slot))
-		task.Slots = append(task.Slots, id)
+		if id, ok := t.Vocabulary.ID(string(slot)); ok {
+			task.Slots = append(task.Slots, id)
+		}
+	}
+	if t.direction.Source != nil {
+		task.Aligned = len(j.pieces)
+	}
+	if c := j.item.continuation; c != nil {
+		task.Prefix, task.MaxLength = c.Prefix, max(task.MaxLength, len(c.Prefix))
 	}
 	return task
 }
@@ -66,6 +80,15 @@ func repeats(ids []int32) int {
 		}
 	}
 	return min(most, 3)
+}
+
+// inflected gives an English suggestion the forms that a translation may have it in.
+func (t *translator) inflected(a text.Annotation) text.Annotation {
+	if !a.Firm && t.Language == text.Japanese {
+		a.Target = strings.TrimPrefix(a.Target, "be ")
+		a.Forms = t.English.Inflections(a.Target)
+	}
+	return a
 }
 
 // spellings returns the pieces of each way to write a wording: after a space, at the start of a
@@ -102,7 +125,7 @@ func (t *translator) constrain(j *job) *job {
 		if !a.Firm || slices.Contains(seen, a.Target) || len(j.task.Constraints) == search.MaxConstraints {
 			continue
 		}
-		if ways := t.spellings(a); ways != nil {
+		if ways := t.spellings(j.standIn(a)); ways != nil {
 			j.task.Constraints, seen = append(j.task.Constraints, ways), append(seen, a.Target)
 			if j.input.Shortlist != nil {
 				j.input.Shortlist = t.tidy(append(j.input.Shortlist, slices.Concat(ways...)...))
@@ -138,9 +161,7 @@ func (t *translator) shortlist(j *job) []int32 {
 		list = append(list, t.direction.Partners[id]...)
 	}
 	for _, a := range j.source.Annotations {
-		if !a.Firm && t.Language == text.Japanese {
-			a.Forms = t.English.Inflections(a.Target)
-		}
+		a = t.inflected(a)
 		for _, other := range a.Alternatives {
 			a.Forms = append(slices.Clip(a.Forms), other.Target)
 		}

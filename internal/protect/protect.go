@@ -63,8 +63,10 @@ func Find(s string, extra []*regexp.Regexp, writable func(rune) bool) []text.Ann
 			add(text.Literal, text.At(at[0], at[1]))
 		}
 	}
+	symbols := symbolsOf(s)
+	hasLatin, hasWide := strings.ContainsFunc(symbols, text.IsLatin), strings.ContainsAny(symbols, "０１２３４５６７８９")
 	for _, p := range patterns {
-		if !strings.ContainsAny(s, p.triggers) {
+		if !strings.ContainsAny(symbols, p.triggers) || p.Regexp == code && !hasLatin || p.Regexp == wideNumber && !hasWide {
 			continue
 		}
 		for _, at := range p.FindAllStringSubmatchIndex(s, -1) {
@@ -79,7 +81,7 @@ func Find(s string, extra []*regexp.Regexp, writable func(rune) bool) []text.Ann
 			}
 		}
 	}
-	findFaces(s, add)
+	findFaces(s, symbols, add)
 	found = text.Resolve(found)
 	// What is left between the spans, so that a symbol beside one is not lost with the overlap.
 	at := 0
@@ -88,6 +90,16 @@ func Find(s string, extra []*regexp.Regexp, writable func(rune) bool) []text.Ann
 		at = taken.End
 	}
 	return joinMarks(s, text.Resolve(found))
+}
+
+// symbolsOf returns s without most of its Japanese, which no pattern is triggered by.
+func symbolsOf(s string) string {
+	return strings.Map(func(r rune) rune {
+		if '、' <= r && r <= '゚' || 'ァ' <= r && r <= 'ヺ' || '一' <= r && r <= '\u9fff' {
+			return -1
+		}
+		return r
+	}, s)
 }
 
 // trimURL leaves out the punctuation and unmatched brackets that belong to the sentence.

@@ -26,14 +26,16 @@ var (
 )
 
 // findFaces finds kaomoji and runs of ASCII symbols.
-func findFaces(s string, add func(text.Kind, text.Span)) {
-	if !strings.ContainsAny(s, faceParts+"-=+#~|/＝＋＃｜／z") {
-		return
-	}
-	for _, at := range face.FindAllStringSubmatchIndex(s, -1) {
-		if inside := s[at[2]:at[3]]; strings.ContainsAny(inside, faceParts) && !wordInside.MatchString(inside) && !strings.Contains(inside, " > ") {
-			add(text.Mark, text.At(at[0], at[1]))
+func findFaces(s, symbols string, add func(text.Kind, text.Span)) {
+	if strings.ContainsAny(symbols, "(（") && strings.ContainsAny(symbols, faceParts) {
+		for _, at := range face.FindAllStringSubmatchIndex(s, -1) {
+			if inside := s[at[2]:at[3]]; strings.ContainsAny(inside, faceParts) && !wordInside.MatchString(inside) && !strings.Contains(inside, " > ") {
+				add(text.Mark, text.At(at[0], at[1]))
+			}
 		}
+	}
+	if !strings.ContainsAny(symbols, "-=*+#~_|/<>^＝＊＋＃＿｜／＜＞＾z") {
+		return
 	}
 	for _, p := range []*regexp.Regexp{bareFace, asciiRun} {
 		for _, at := range p.FindAllStringIndex(s, -1) {

@@ -63,6 +63,19 @@ type Task struct {
 	AllowsDigits func(piece int32) bool
 	// Prefix is pieces that the output must start with.
 	Prefix []int32
+	// Favours are wordings that the output gains by, once each.
+	Favours []Favour
+	// Aligned is how many positions a piece can translate, if not all. A Marian model idles on its end mark.
+	Aligned int
+}
+
+// Asked lists the pieces that the search may force.
+func (t *Task) Asked() []int32 {
+	asked := slices.Clone(t.Prefix)
+	for _, constraint := range t.Constraints {
+		asked = append(asked, slices.Concat(constraint...)...)
+	}
+	return asked
 }
 
 // Hypothesis is a finished output.
@@ -119,7 +132,9 @@ func Run(ctx context.Context, stepper network.Stepper, tasks []Task, settings Se
 			break
 		}
 		const spare = 3 // For the end, and for pieces that the guards refuse.
-		stepper.Step(rows, settings.Beam+spare)
+		if err := stepper.Step(rows, settings.Beam+spare); err != nil {
+			return nil, err
+		}
 		row := 0
 		for i := range beams {
 			if b, size := &beams[i], len(beams[i].live); size > 0 {
@@ -154,7 +169,7 @@ func (b *beam) expand(stepper network.Stepper, first int, candidates []node) []n
 		if n.length < b.MaxLength {
 			for _, choice := range stepper.Best(row) {
 				if b.allows(n, choice.Piece) {
-					offer(choice.Piece, choice.LogProb, b.penalty(n, choice.Piece))
+					offer(choice.Piece, choice.LogProb, b.penalty(n, choice.Piece)-b.favour(n, choice.Piece))
 				}
 			}
 			b.wanted(n.progress, force)
@@ -211,7 +226,7 @@ func (b *beam) attend(n *node, weights []float32) {
 		if word >= 0 {
 			n.covered[word] += weights[at]
 		}
-		if weights[at] > weights[n.attended] {
+		if weights[at] > weights[n.attended] && (b.Aligned == 0 || at < b.Aligned) {
 			n.attended = int32(at)
 		}
 	}

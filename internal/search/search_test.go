@@ -13,9 +13,12 @@ type bigrams struct {
 	rows []network.Row
 }
 
-func (b *bigrams) Step(rows []network.Row, _ int) { b.rows = slices.Clone(rows) }
-func (b *bigrams) Best(row int) []network.Choice  { return b.next[b.rows[row].Piece] }
-func (b *bigrams) Attention(int) []float32        { return nil }
+func (b *bigrams) Step(rows []network.Row, _ int) error {
+	b.rows = slices.Clone(rows)
+	return nil
+}
+func (b *bigrams) Best(row int) []network.Choice { return b.next[b.rows[row].Piece] }
+func (b *bigrams) Attention(int) []float32       { return nil }
 
 func (b *bigrams) LogProb(row int, piece int32) float32 {
 	if i := slices.IndexFunc(b.Best(row), func(c network.Choice) bool { return c.Piece == piece }); i >= 0 {

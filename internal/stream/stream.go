@@ -10,6 +10,7 @@ import (
 
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/protect"
+	"github.com/ambimt/ambimt/internal/segment"
 	"github.com/ambimt/ambimt/internal/sentence"
 	"github.com/ambimt/ambimt/internal/text"
 )
@@ -27,23 +28,25 @@ type Stream struct {
 	lexer    pipeline.Lexer
 	settings pipeline.Settings
 	latency  int
+	policy   Policy
 
-	source    string  // The open sentence, and whatever has arrived after it.
-	committed []int32 // Of the open sentence.
-	reach     int     // How far into the source the committed pieces look.
-	previous  []int32 // The last try.
-	tried     int     // The words that it saw.
-	closed    int     // The words of finished sentences.
-	spaced    bool    // English goes on after a sentence, so it needs a space.
+	source    string            // The open sentence, and whatever has arrived after it.
+	committed []int32           // Of the open sentence.
+	reach     int               // How far into the source the committed pieces look.
+	segments  []segment.Segment // Those of it that are committed, under their policies.
+	previous  []int32           // The last try.
+	tried     int               // The words that it saw.
+	closed    int               // The words of finished sentences.
+	spaced    bool              // English goes on after a sentence, so it needs a space.
 
 	out       strings.Builder
 	tentative string
 }
 
 // New opens a stream. Unless settings name the direction, the first words decide it.
-func New(p *pipeline.Pipeline, settings pipeline.Settings, latency int) (*Stream, error) {
+func New(p *pipeline.Pipeline, settings pipeline.Settings, policy Policy, latency int) (*Stream, error) {
 	lexer, err := p.Lexer()
-	return &Stream{pipeline: p, lexer: lexer, settings: settings, latency: latency}, err
+	return &Stream{pipeline: p, lexer: lexer, settings: settings, policy: policy, latency: latency}, err
 }
 
 // Pull returns the text committed since the last Pull, a guess at what follows, and the words consumed.
@@ -93,7 +96,10 @@ func (s *Stream) Push(ctx context.Context, more string) error {
 		if n := len(words); n > 0 && words[n-1].End == len(window) {
 			words = words[:n-1] // It may not be whole yet.
 		}
-		if len(words) < s.tried+s.latency {
+		if s.policy != Agreement && len(words) > s.tried {
+			s.tried = len(words)
+			return s.commitSegments(ctx, window[:words[len(words)-1].End], false)
+		} else if len(words) < s.tried+s.latency {
 			return nil
 		}
 		return s.try(ctx, from, window[:words[len(words)-1].End], len(words))
@@ -178,19 +184,28 @@ func (s *Stream) lead(words string) string {
 // close commits the rest of the sentence that ends at end.
 func (s *Stream) close(ctx context.Context, from text.Language, end int) error {
 	source := s.source[:end]
-	t, err := s.translate(ctx, from, source, false)
-	if err != nil {
+	if err := s.commitRest(ctx, from, source); err != nil {
 		return err
 	}
-	s.out.WriteString(s.lead(t.After(len(s.committed))))
-	s.spaced = s.spaced && t.Text == "" || text.IsASCII(text.Last(t.Text)) || from == text.Japanese && t.Text != ""
 	if last := source[end-1]; last == '\r' || last == '\n' {
 		s.out.WriteByte(last)
 		s.spaced = false
 	}
 	s.closed += len(Words(s.lexer, from, source))
-	s.source, s.committed, s.previous, s.reach, s.tried, s.tentative = s.source[end:], nil, nil, 0, 0, ""
+	s.source, s.committed, s.previous, s.segments, s.reach, s.tried, s.tentative = s.source[end:], nil, nil, nil, 0, 0, ""
 	return nil
+}
+
+func (s *Stream) commitRest(ctx context.Context, from text.Language, source string) error {
+	if s.policy != Agreement {
+		return s.commitSegments(ctx, source, true)
+	}
+	t, err := s.translate(ctx, from, source, false)
+	if err == nil {
+		s.out.WriteString(s.lead(t.After(len(s.committed))))
+		s.spaced = s.spaced && t.Text == "" || text.IsASCII(text.Last(t.Text)) || from == text.Japanese && t.Text != ""
+	}
+	return err
 }
 
 // try translates the open sentence so far, and commits what the last try had too.

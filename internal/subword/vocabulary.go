@@ -75,6 +75,14 @@ func (v *Vocabulary) Text(id int32) string {
 	return strings.ReplaceAll(v.Pieces[id], Space, " ")
 }
 
+// Join returns how pieces read, one after another.
+func (v *Vocabulary) Join(ids []int32) (s string) {
+	for _, id := range ids {
+		s += v.Text(id)
+	}
+	return s
+}
+
 // IDs returns the ids of pieces.
 func IDs(pieces []Piece) []int32 {
 	ids := make([]int32, len(pieces))

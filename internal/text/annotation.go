@@ -22,6 +22,7 @@ const (
 	Organization Kind = "organization"
 	Sense        Kind = "sense"
 	Gloss        Kind = "gloss"
+	Slang        Kind = "slang"
 )
 
 var precedence = []Kind{Pin, Term, Literal, Mark, Number, Person, Place, Organization, Sense, Gloss}
@@ -37,6 +38,10 @@ type Annotation struct {
 	Target       string        `json:"target"`
 	Confidence   float32       `json:"confidence"`
 	Alternatives []Alternative `json:"alternatives,omitempty"`
+	// Flags are a tagger's grounds to doubt a sense.
+	Flags []string `json:"flags,omitempty"`
+	// Number is a sense's place among its word's, from 1.
+	Number int `json:"number,omitempty"`
 	// Firm means that Target, or one of Forms, must appear in the translation.
 	Firm  bool     `json:"firm"`
 	Forms []string `json:"-"`
@@ -44,6 +49,8 @@ type Annotation struct {
 	Gender string `json:"-"`
 	// Listed means that the caller gave the wording, which outranks every kind but a pin.
 	Listed bool `json:"-"`
+	// Slang makes a Mark one with a wording of its own, which is reported as Slang.
+	Slang bool `json:"-"`
 	// Inflects means that Target is a dictionary form, to be fitted to the sentence.
 	Inflects bool `json:"-"`
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/ambimt/ambimt/internal/align"
+	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/file"
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/pipeline"
@@ -72,19 +74,40 @@ func (d *Data) add(name string, rows [][]string) {
 	}
 }
 
-// read adds a file of Japanese, tab and English.
-func (d *Data) read(path string) error {
-	rows, err := file.Rows(path, 2)
-	name, _, _ := strings.Cut(filepath.Base(path), ".")
-	d.add(name, rows)
-	return err
+// read adds files of pairs.
+func (d *Data) read(paths ...string) error {
+	for _, path := range paths {
+		rows, err := file.Pairs(path)
+		if err != nil {
+			return err
+		}
+		name, _, _ := strings.Cut(filepath.Base(path), ".")
+		d.add(name, rows)
+	}
+	return nil
 }
 
 // With fewer pairs than this the aligner knows too little to call any of them wrong.
 const leastJudged = 100_000
 
 // align links the words of every pair, and drops pairs in which hardly any belong together.
-func (d *Data) align(lexer pipeline.Lexer, threads int) {
+func (d *Data) align(lexer pipeline.Lexer, threads int, progress *log.Logger) error {
+	if progress.Printf("aligning %d pairs", len(d.Pairs)); len(d.Pairs) == 0 {
+		return fault.New(fault.InvalidArgument, "there are no usable pairs; each needs Japanese and English, of at most %d bytes each", maxBytes)
+	}
+	doubtful, kept := d.link(lexer, threads), d.Pairs[:0]
+	for i, p := range d.Pairs {
+		if len(d.Pairs) < leastJudged || !doubtful[i] {
+			kept = append(kept, p)
+		}
+	}
+	d.Pairs = slices.Clip(kept)
+	progress.Printf("kept %d pairs", len(d.Pairs))
+	return nil
+}
+
+// link gives every pair its links, and says which have too few.
+func (d *Data) link(lexer pipeline.Lexer, threads int) (doubtful []bool) {
 	numbered, spans := make([]align.Pair, len(d.Pairs)), make([][2][][2]uint16, len(d.Pairs))
 	inParallel(2, 2, func(side, _, _ int) {
 		numbers := map[string]int32{}
@@ -99,18 +122,15 @@ func (d *Data) align(lexer pipeline.Lexer, threads int) {
 			}
 		}
 	})
-	kept := d.Pairs[:0]
 	for i, links := range align.Train(numbered, threads) {
-		p := d.Pairs[i]
 		for _, link := range links {
 			a, b := spans[i][0][link[0]], spans[i][1][link[1]]
-			p.Links = append(p.Links, Link{a[0], a[1], b[0], b[1]})
+			d.Pairs[i].Links = append(d.Pairs[i].Links, Link{a[0], a[1], b[0], b[1]})
 		}
-		if words := len(spans[i][0]) + len(spans[i][1]); len(d.Pairs) < leastJudged || words < 24 || 2*len(links) >= words/4 {
-			kept = append(kept, p)
-		}
+		words := len(spans[i][0]) + len(spans[i][1])
+		doubtful = append(doubtful, words >= 24 && 2*len(links) < words/4)
 	}
-	d.Pairs = slices.Clip(kept)
+	return doubtful
 }
 
 func dataPath(work string) string { return filepath.Join(work, "pairs.gob") }

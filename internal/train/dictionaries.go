@@ -16,7 +16,6 @@ import (
 const (
 	edictCorpus    = "edict"
 	glossesPerWord = 14
-	wordsPerGloss  = 5
 )
 
 // listings is, for each language, the glosses that the dictionaries list for each word, best first.
@@ -29,15 +28,7 @@ func (l listings) add(language text.Language, key, gloss string) {
 }
 
 func isShortEnglish(gloss string) bool {
-	return gloss != "" && strings.Count(gloss, " ") < wordsPerGloss && !strings.ContainsFunc(gloss, func(r rune) bool { return r > 'ž' || unicode.IsControl(r) })
-}
-
-func englishKey(english lexicon.English, phrase string) string {
-	var bases []string
-	for _, word := range english.Words(phrase) {
-		bases = append(bases, word.Base)
-	}
-	return strings.Join(bases, " ")
+	return gloss != "" && strings.Count(gloss, " ") < lexicon.LongestGloss && !strings.ContainsFunc(gloss, func(r rune) bool { return r > 'ž' || unicode.IsControl(r) })
 }
 
 func grammatical(s lexicon.Sense) bool {
@@ -67,7 +58,7 @@ func (l listings) addEdict(records []lexicon.Record, english lexicon.English) {
 						continue
 					}
 					if gloss = lexicon.Bare(gloss); !grammatical(sense) && !sense.Has("arch", "obs", "oK", "iK", "ok", "ik", "io", "derog", "vulg") && isShortEnglish(gloss) && strings.Count(gloss, " ") < 3 {
-						l.add(text.English, englishKey(english, gloss), usualSpelling(r))
+						l.add(text.English, english.Key(gloss), usualSpelling(r))
 					}
 				}
 			}

@@ -7,17 +7,19 @@ import (
 
 	"github.com/ambimt/ambimt/internal/lexicon"
 	"github.com/ambimt/ambimt/internal/network"
+	"github.com/ambimt/ambimt/internal/network/backend/cpu"
 	"github.com/ambimt/ambimt/internal/pipeline"
+	"github.com/ambimt/ambimt/internal/segment"
+	"github.com/ambimt/ambimt/internal/sense"
 	"github.com/ambimt/ambimt/internal/subword"
 	"github.com/ambimt/ambimt/internal/text"
+	"github.com/ambimt/ambimt/kernels"
 )
 
 // How often an example gets each kind of input, or goes without it.
 const (
 	withTerms      = 0.10
 	withNames      = 0.35
-	withSenses     = 0.08
-	rightSense     = 0.75 // Beyond the times that the likeliest sense is right.
 	withStyle      = 0.85
 	withoutGlosses = 0.04
 	withoutNumbers = 0.05
@@ -28,6 +30,7 @@ type example struct {
 	*network.Input
 	target  []int32
 	aligned [][2]int32
+	states  kernels.Matrix // Empty unless the maker ran the encoder.
 }
 
 // maker turns pairs into examples.
@@ -37,12 +40,19 @@ type maker struct {
 	rng  *rand.Rand
 	// plain turns off all that is random, as evaluation needs.
 	plain bool
+
+	worker *cpu.Worker
+	// taggers are a work folder's folds, or else the model's one tagger, or none.
+	taggers []sense.Tagger
+	// withSenses is how often an example is tagged, and withStates that the encoder runs for the rest too.
+	withSenses float64
+	withStates bool
 }
 
 func (m *maker) chance(p float64) bool { return !m.plain && m.rng.Float64() < p }
 
 func (m *maker) example(p Pair) (example, bool) {
-	from, to := m.Language, m.Language.Other()
+	from, to, fold := m.Language, m.Language.Other(), p.fold()
 	corpus, tags := m.data.Corpora[p.Corpus], [network.TagGroups]network.Tag{network.NoTag, network.NoTag, network.NoTag}
 	if m.chance(corpus.TagChance) {
 		tags[0] = corpus.Tag
@@ -50,18 +60,35 @@ func (m *maker) example(p Pair) (example, bool) {
 	if to == text.Japanese && m.chance(withStyle) {
 		tags[1] = pipeline.StyleOf(m.Japanese.Analyze(p.Text[to]))
 	}
-	if m.chance(unfinishedShare[from]) {
+	segmented := strings.Contains(p.Text[from], segment.Break)
+	if !segmented && m.chance(unfinishedShare[from]) {
 		if cut, ok := m.unfinished(p); ok {
 			p, tags[2] = cut, network.Unfinished
 		}
 	}
-	p, source, ok := m.read(m.vary(p))
+	if !segmented {
+		p = m.vary(p)
+	}
+	p, source, ok := m.read(p)
 	if !ok {
 		return example{}, false
 	}
-	m.annotate(p, source, m.data.Counted && !corpus.isTerms())
+	var states kernels.Matrix
+	tagged := m.taggers != nil && (m.plain || m.chance(m.withSenses))
+	if len(source.Pieces)+2 > network.MaxLength {
+		return example{}, false
+	} else if tagged || m.withStates {
+		states = m.worker.States(m.Encoder.Encoder, m.Encoder.IDs(source.Pieces)).Clone()
+	}
+	m.annotate(p, source, m.data.Counted && !corpus.isTerms(), func(matches []lexicon.Match) []text.Annotation {
+		if !tagged {
+			return nil
+		}
+		return sense.Tag(m.worker.Unit(), m.taggers[fold%len(m.taggers):][:1], source.ForSenses(matches, states))
+	})
+	source.LeaveContext()
 	pieces, ok := m.Vocabulary.Encode(p.Text[to])
-	e := example{m.Input(source), append(subword.IDs(pieces), subword.End), make([][2]int32, len(pieces)+1)}
+	e := example{m.Input(source), append(subword.IDs(pieces), subword.End), make([][2]int32, len(pieces)+1), states}
 	e.Tags = tags
 	for i, piece := range pieces {
 		const widest = 6
@@ -107,31 +134,23 @@ func (m *maker) read(p Pair) (Pair, *pipeline.Source, bool) {
 	return p.edit(to, edits...), source, true
 }
 
-// annotate runs the producers that translation runs, and plays the caller and the heads from the reference.
-func (m *maker) annotate(p Pair, source *pipeline.Source, counted bool) {
+// annotate runs the producers that translation runs, and plays the caller and the names from the reference.
+func (m *maker) annotate(p Pair, source *pipeline.Source, counted bool, tag func([]lexicon.Match) []text.Annotation) {
 	to := m.Language.Other()
-	ref := newReference(m.Lexer, to, p.Text[to])
+	ref := m.Reference(to, p.Text[to])
 	if !m.chance(withoutNumbers) {
 		numbers := m.Numbers(source)
 		for i := range numbers {
-			_, kept := numbers[i].Find(ref.text)
+			_, kept := numbers[i].Find(ref.Text)
 			numbers[i].Firm = kept || m.plain
 		}
 		source.Annotate(numbers)
 	}
 	matches := m.Matches(source)
-	terms, names, senses := m.chance(withTerms), m.chance(withNames), m.chance(withSenses)
-	var found []text.Annotation
+	terms, names, found := m.chance(withTerms), m.chance(withNames), tag(matches)
 	for i := range matches {
 		match := &matches[i]
-		used := slices.IndexFunc(match.Glosses, func(g lexicon.Gloss) bool { return ref.uses(g.Text) })
-		if senses && match.Frequent && len(match.Glosses) > 1 && m.chance(0.6) {
-			sense := match.Glosses[0]
-			if used >= 0 && m.chance(rightSense) {
-				sense = match.Glosses[used]
-			}
-			found = append(found, text.Annotation{Kind: text.Sense, Span: match.Span, Target: sense.Text, Inflects: true})
-		}
+		used := slices.IndexFunc(match.Glosses, func(g lexicon.Gloss) bool { return ref.Uses(g.Text) })
 		isName := slices.ContainsFunc(match.Words, func(w text.Word) bool { return w.Class == text.ProperNoun })
 		if names && isName || terms && m.chance(0.3) {
 			found = append(found, m.firm(p, source, ref, matches[i:], isName)...)
@@ -139,7 +158,7 @@ func (m *maker) annotate(p Pair, source *pipeline.Source, counted bool) {
 		if counted { // A pair must not vote for its own wording, or hints would be truer than in use.
 			for j, g := range match.Glosses {
 				if g.Score > lexicon.Vote || g.Score == lexicon.Vote && used == j {
-					if used == j || ref.uses(g.Text) {
+					if used == j || ref.Uses(g.Text) {
 						match.Glosses[j].Score -= lexicon.Vote
 					}
 				}
@@ -154,7 +173,7 @@ func (m *maker) annotate(p Pair, source *pipeline.Source, counted bool) {
 }
 
 // firm returns the reference's words for the first match, or for the compound that starts with it.
-func (m *maker) firm(p Pair, source *pipeline.Source, ref reference, matches []lexicon.Match, isName bool) []text.Annotation {
+func (m *maker) firm(p Pair, source *pipeline.Source, ref lexicon.Reference, matches []lexicon.Match, isName bool) []text.Annotation {
 	span := matches[0].Span
 	for _, next := range matches[1:min(3, len(matches))] {
 		if gap := source.Text[span.End:next.Start]; gap != "" && gap != "・" && gap != " " || isName != (next.Words[0].Class == text.ProperNoun) || !isName && m.chance(0.4) {
@@ -163,15 +182,15 @@ func (m *maker) firm(p Pair, source *pipeline.Source, ref reference, matches []l
 		span.End = next.End
 	}
 	other, ok := p.counterpart(m.Language, source.Map.Back(span))
-	inflected, base := ref.phrase(other)
+	inflected, base := ref.Phrase(other)
 	if !ok || base == "" {
 		return nil
 	}
-	a := text.Annotation{Kind: text.Term, Span: span, Target: inflected.Of(ref.text), Firm: true}
+	a := text.Annotation{Kind: text.Term, Span: span, Target: inflected.Of(ref.Text), Firm: true}
 	if !isName && m.chance(0.65) {
 		a.Target, a.Inflects = base, true
 	}
-	if !isName && inflected.Start == 0 && ref.language == text.English && text.All(a.Target[1:], func(r rune) bool { return r >= 'a' || r == ' ' }) {
+	if !isName && inflected.Start == 0 && ref.Language == text.English && text.All(a.Target[1:], func(r rune) bool { return r >= 'a' || r == ' ' }) {
 		a.Target = strings.ToLower(a.Target) // The capital is the sentence's, not the term's.
 	}
 	return []text.Annotation{a}

@@ -12,10 +12,8 @@ import (
 	"github.com/ambimt/ambimt/internal/file"
 	"github.com/ambimt/ambimt/internal/model"
 	"github.com/ambimt/ambimt/internal/network"
-	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/subword"
 	"github.com/ambimt/ambimt/internal/text"
-	"github.com/ambimt/ambimt/kernels"
 )
 
 // partnersPerPiece bounds each source piece's part of a shortlist.
@@ -54,7 +52,7 @@ func Export(work string, from text.Language, weights string, threads int) error 
 		return err
 	}
 	for _, input := range checkInputs[from] {
-		check, err := pipeline.New(m, kernels.Available()[0], 1).Check(from, input)
+		check, err := newPipeline(m, 1).Check(from, input)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/ambimt/ambimt/internal/fault"
-	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/network/backend/cpu"
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/subword"
@@ -47,12 +46,11 @@ func Feed(f Feeding, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	isa, err := kernels.Choose("")
-	if err != nil {
-		return err
+	w := rowWriter{Feeding: f, out: out}
+	if f.States {
+		w.width = m.Encoder.Width()
 	}
-	w := rowWriter{Feeding: f, out: out, encoder: m.Encoder.Encoder, worker: cpu.NewWorker(isa)}
-	header := map[string]any{"source": f.Source, "target": f.Target, "source_columns": sourceColumns, "target_columns": targetColumns, "width": w.width()}
+	header := map[string]any{"source": f.Source, "target": f.Target, "source_columns": sourceColumns, "target_columns": targetColumns, "width": w.width}
 	if err := json.NewEncoder(out).Encode(header); err != nil {
 		return err
 	}
@@ -60,7 +58,7 @@ func Feed(f Feeding, out io.Writer) error {
 	var pool []example
 	refused := 0
 	for used, p := range f.order(m.data) {
-		if e, ok := m.example(p); ok && sourceSize(e) <= f.Source && len(e.target) <= f.Target && len(e.IDs) <= network.MaxLength {
+		if e, ok := m.example(p); ok && sourceSize(e) <= f.Source && len(e.target) <= f.Target {
 			pool, refused = append(pool, e), 0
 		} else if refused++; refused > 10000 || m.plain {
 			return fault.New(fault.TooLarge, "pair %d does not fit a row; raise --source and --target", used)
@@ -88,6 +86,11 @@ func (f Feeding) maker() (*maker, error) {
 		return nil, err
 	}
 	if m.Reader, err = pipeline.NewReader(opened, f.From, subword.NewVocabulary(encoder.Pieces, v.Pieces)); err != nil {
+		return nil, err
+	}
+	// Tagging needs the encoder, which a feeder for a GPU cannot run on every sentence and keep up.
+	m.worker, m.withStates, m.withSenses = cpu.NewWorker(kernels.Available()[0]), f.States, map[bool]float64{true: 0.85, false: 0.3}[f.States]
+	if m.taggers, err = feedingTaggers(opened, f.Work, f.From); err != nil {
 		return nil, err
 	}
 	if m.plain {
@@ -161,18 +164,10 @@ func (f Feeding) takeRow(pool *[]example) (row []example) {
 
 type rowWriter struct {
 	Feeding
-	out     io.Writer
-	encoder *network.Encoder
-	worker  *cpu.Worker
-	used    int
-	buffer  []byte
-}
-
-func (w *rowWriter) width() int {
-	if !w.States {
-		return 0
-	}
-	return w.encoder.Width()
+	out    io.Writer
+	width  int // Of the states, or 0 without them.
+	used   int
+	buffer []byte
 }
 
 func (w *rowWriter) write(row []example) (err error) {
@@ -209,15 +204,12 @@ func (w *rowWriter) write(row []example) (err error) {
 }
 
 func (w *rowWriter) appendStates(row []example) {
-	ids, at := make([][]int32, len(row)), len(w.buffer)
-	for i, e := range row {
-		ids[i] = e.IDs
-	}
-	w.buffer = append(w.buffer, make([]byte, 2*w.Source*w.width())...)
-	for i, states := range w.worker.Encode(w.encoder, ids) {
-		for j, x := range states.Data[:states.Rows*states.Cols] {
+	at := len(w.buffer)
+	w.buffer = append(w.buffer, make([]byte, 2*w.Source*w.width)...)
+	for _, e := range row {
+		for j, x := range e.states.Data {
 			binary.LittleEndian.PutUint16(w.buffer[at+2*j:], uint16((math.Float32bits(x)+0x8000)>>16))
 		}
-		at += 2 * sourceSize(row[i]) * w.width()
+		at += 2 * sourceSize(e) * w.width
 	}
 }

@@ -17,66 +17,6 @@ const (
 	learnedShare = 0.15 // Of a word's sentences, for a gloss that no dictionary lists.
 )
 
-// reference is a translation, made ready for the question of which glosses it uses.
-type reference struct {
-	language text.Language
-	text     string
-	words    []text.Word
-	bases    string
-	english  lexicon.English
-}
-
-func newReference(lexer pipeline.Lexer, language text.Language, s string) reference {
-	words, _ := lexer.Words(language, s)
-	bases := " "
-	for _, word := range words {
-		if bases += word.Base + " "; word.Class == text.ProperNoun && language == text.English {
-			bases = strings.TrimSuffix(bases, word.Base+" ") + lexer.English.Lemma(word.Base) + " "
-		}
-	}
-	return reference{language, s, words, bases, lexer.English}
-}
-
-// uses reports whether the reference has a gloss, in any inflection.
-func (r reference) uses(gloss string) bool {
-	if r.language == text.Japanese {
-		return strings.Contains(r.bases, " "+gloss+" ") || len(gloss) > len("字") && strings.Contains(r.text, gloss)
-	}
-	lower := strings.ToLower(gloss)
-	if strings.Contains(r.bases, " "+lower+" ") {
-		return true
-	}
-	// Most glosses fail here, which saves lemmatising them.
-	stem := gloss[:min(3, len(gloss))]
-	return (strings.Contains(r.bases, " "+strings.ToLower(stem)) || strings.Contains(r.text, stem)) &&
-		strings.Contains(r.bases, " "+englishKey(r.english, lower)+" ")
-}
-
-// phrase returns the meaningful words within a span as a dictionary would list them.
-func (r reference) phrase(span text.Span) (inflected text.Span, base string) {
-	var words []text.Word
-	for _, word := range r.words {
-		if span.Contains(word.Span) && (words != nil || word.Meaningful()) {
-			words = append(words, word)
-		}
-	}
-	for words != nil && words[len(words)-1].Class < text.Affix {
-		words = words[:len(words)-1]
-	}
-	if words == nil || len(words) > wordsPerGloss {
-		return span, ""
-	}
-	last := words[len(words)-1]
-	inflected = words[0].Join(last.Span)
-	if base = inflected.Of(r.text); r.language == text.Japanese || !unicode.IsUpper(text.First(last.Of(r.text))) {
-		base = r.text[inflected.Start:last.Start] + last.Base
-	}
-	if strings.ContainsAny(base, `,()"「」、`) {
-		return span, ""
-	}
-	return inflected, base
-}
-
 // usage is how often the corpora have a word, each listed gloss beside it, and each phrase linked to it.
 type usage struct {
 	sentences, words int
@@ -97,7 +37,7 @@ func countUsage(d *Data, lexer pipeline.Lexer, dictionary lexicon.Dictionary) (c
 		}
 		sentences++
 		words, _ := lexer.Words(language, p.Text[language])
-		ref := newReference(lexer, language.Other(), p.Text[language.Other()])
+		ref := lexer.Reference(language.Other(), p.Text[language.Other()])
 		var seen []string
 		for _, m := range dictionary.Matches(p.Text[language], words) {
 			if slices.Contains(seen, m.Key) {
@@ -111,12 +51,12 @@ func countUsage(d *Data, lexer pipeline.Lexer, dictionary lexicon.Dictionary) (c
 			}
 			u.sentences++
 			for _, g := range m.Glosses {
-				if ref.uses(g.Text) {
+				if ref.Uses(g.Text) {
 					u.listed[g.Text]++
 				}
 			}
 			if span, ok := p.counterpart(language, m.Span); ok {
-				if _, base := ref.phrase(span); base != "" {
+				if _, base := ref.Phrase(span); base != "" {
 					u.linked[base]++
 				}
 			}

@@ -105,7 +105,7 @@ func TrainNames(t Naming, progress *log.Logger) error {
 			for j := range l.Names {
 				l.Names[j].Span = s.Map.Forward(l.Names[j].Span)
 			}
-			states := worker.Encode(reader.Encoder.Encoder, [][]int32{reader.Encoder.IDs(s.Pieces)})[0]
+			states := worker.States(reader.Encoder.Encoder, reader.Encoder.IDs(s.Pieces))
 			e := head.Example{Sentence: finder.Sentence(worker.Unit(), s.Analysis(states), style), Labels: names.Labels(s.Tokens, l.Names)}
 			if examples = append(examples, e); style == 0 {
 				examples = append(examples, e)

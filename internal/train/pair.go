@@ -31,6 +31,11 @@ func (l Link) in(language text.Language) text.Span {
 // HeldOut reports whether a pair is among the one in fifty that are never trained on.
 func (p Pair) HeldOut() bool { return crc32.ChecksumIEEE([]byte(p.Text[text.Japanese]))%50 == 0 }
 
+// folds is how many shares the pairs fall into. Each is tagged by a tagger that learned from the others.
+const folds = 3
+
+func (p Pair) fold() int { return int(crc32.ChecksumIEEE([]byte(p.Text[text.Japanese])) / 50 % folds) }
+
 // linked returns the smallest span of the other language that holds all partners of a span.
 func (p Pair) linked(language text.Language, span text.Span) (other text.Span, ok bool) {
 	for _, link := range p.Links {

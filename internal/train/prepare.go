@@ -12,8 +12,10 @@ import (
 	"github.com/ambimt/ambimt/internal/file"
 	"github.com/ambimt/ambimt/internal/lexicon"
 	"github.com/ambimt/ambimt/internal/model"
+	"github.com/ambimt/ambimt/internal/network/backend/cpu"
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/text"
+	"github.com/ambimt/ambimt/kernels"
 )
 
 // Preparation says what Prepare reads.
@@ -30,11 +32,18 @@ type Preparation struct {
 }
 
 // openWork returns the model of a work folder: the built-in one, less what the folder replaces.
-func openWork(work string) (*model.Model, error) {
+func openWork(work string) (*model.Model, error) { return model.Open(Bundles(work)) }
+
+// Bundles returns a work folder as the path of a model, which is empty if it has no bundle yet.
+func Bundles(work string) string {
 	if own, _ := fs.Glob(os.DirFS(work), "*.amb"); own == nil {
-		work = ""
+		return ""
 	}
-	return model.Open(work)
+	return work
+}
+
+func newPipeline(m *model.Model, threads int) *pipeline.Pipeline {
+	return pipeline.New(m, kernels.Available()[0], cpu.Backend(kernels.Available()[0]), threads)
 }
 
 // openWithEncoder is openWork for a caller that needs the encoder at once.
@@ -87,10 +96,8 @@ func (p Preparation) english() (lexicon.English, error) {
 
 func (p Preparation) pairsAndTables(progress *log.Logger) (*Data, error) {
 	d := &Data{Counted: p.Counted || p.WordNet != ""}
-	for _, path := range p.Corpora {
-		if err := d.read(path); err != nil {
-			return nil, err
-		}
+	if err := d.read(p.Corpora...); err != nil {
+		return nil, err
 	}
 	english, err := p.english()
 	if err != nil {
@@ -107,11 +114,9 @@ func (p Preparation) pairsAndTables(progress *log.Logger) (*Data, error) {
 		}
 		d.add(edictCorpus, edictPairs(edict))
 	}
-	progress.Printf("aligning %d pairs", len(d.Pairs))
-	if d.align(lexer, p.Threads); len(d.Pairs) == 0 {
-		return nil, fault.New(fault.InvalidArgument, "there are no usable pairs; each line needs Japanese, a tab and English, of at most %d bytes each", maxBytes)
+	if err := d.align(lexer, p.Threads, progress); err != nil {
+		return nil, err
 	}
-	progress.Printf("kept %d pairs", len(d.Pairs))
 	if err := d.save(p.Work); err != nil || p.WordNet == "" {
 		return d, err
 	}

@@ -18,7 +18,6 @@ import (
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/suitability"
 	"github.com/ambimt/ambimt/internal/text"
-	"github.com/ambimt/ambimt/kernels"
 )
 
 // The paper's bounds on sentence BLEU for a good and a bad sentence.
@@ -56,8 +55,8 @@ func TrainScorer(ctx context.Context, s Scoring, progress *log.Logger) error {
 	if err != nil {
 		return err
 	}
-	p, blank := pipeline.New(m, kernels.Available()[0], s.Threads), *scorer
-	run := func(from text.Language, pairs []Pair, pass func(context.Context, []pipeline.Item, pipeline.Settings) ([]pipeline.Result, error)) ([]pipeline.Result, error) {
+	p, blank := newPipeline(m, s.Threads), *scorer
+	run := func(from text.Language, pairs []Pair, pass pipeline.Run) ([]pipeline.Result, error) {
 		progress.Printf("reading %d sentences, %s", len(pairs), from.Direction())
 		items := make([]pipeline.Item, len(pairs))
 		for i, pair := range pairs {
@@ -65,7 +64,7 @@ func TrainScorer(ctx context.Context, s Scoring, progress *log.Logger) error {
 		}
 		return pass(ctx, items, pipeline.Settings{From: &from, Beam: 4, Wanted: 1, Style: network.Polite, Scorer: &blank, Without: map[pipeline.Feature]bool{pipeline.WithPreEdit: true}})
 	}
-	results, err := run(text.Japanese, pairs, map[bool]func(context.Context, []pipeline.Item, pipeline.Settings) ([]pipeline.Result, error){true: p.Translate, false: p.Annotate}[outputs == nil])
+	results, err := run(text.Japanese, pairs, map[bool]pipeline.Run{true: p.Translate, false: p.Annotate}[outputs == nil])
 	if err != nil {
 		return err
 	}
@@ -125,7 +124,7 @@ func (s Scoring) start(m *model.Model) (*model.Scorer, error) {
 // pairs returns what to learn from. Confidence is learned from the first forConfidence of them.
 func (s Scoring) pairs() (pairs []Pair, forConfidence int, outputs []string, err error) {
 	if s.Pairs != "" {
-		rows, err := file.Rows(s.Pairs, 2)
+		rows, err := file.Pairs(s.Pairs)
 		if err != nil {
 			return nil, 0, nil, err
 		}

@@ -41,7 +41,7 @@ func (m *maker) vary(p Pair) Pair {
 // phrases picks up to n runs of Japanese words that pass a test, each with its English.
 func (m *maker) phrases(p Pair, n int, test func(text.Word) bool) (picked [][2]text.Span) {
 	words, _ := m.Words(text.Japanese, p.Text[text.Japanese])
-	english := newReference(m.Lexer, text.English, p.Text[text.English])
+	english := m.Reference(text.English, p.Text[text.English])
 	var all [][2]text.Span
 	for i := 0; i < len(words); i++ {
 		span := words[i].Span
@@ -52,9 +52,9 @@ func (m *maker) phrases(p Pair, n int, test func(text.Word) bool) (picked [][2]t
 			span.End = words[i+1].End
 		}
 		other, ok := p.counterpart(text.Japanese, span)
-		if first := text.First(other.Of(english.text)); ok && text.IsDigit(first) {
+		if first := text.First(other.Of(english.Text)); ok && text.IsDigit(first) {
 			all = append(all, [2]text.Span{span, other})
-		} else if other, base := english.phrase(other); ok && base != "" && !strings.HasPrefix(p.Text[text.Japanese][span.End:], "し") {
+		} else if other, base := english.Phrase(other); ok && base != "" && !strings.HasPrefix(p.Text[text.Japanese][span.End:], "し") {
 			all = append(all, [2]text.Span{span, other})
 		}
 	}
@@ -120,6 +120,8 @@ func (m *maker) japaneseNoise(s string) (edits []text.Edit) {
 			if !m.chance(0.2) {
 				with = kana.Hiragana(with)
 			}
+		case t.POS[0] == "形容詞" && surface == t.Base && t.Known() && m.chance(0.3):
+			with = m.slurred(kana.Hiragana(t.Reading))
 		case text.All(surface, text.IsKatakana) && m.chance(0.1):
 			with = kana.Hiragana(surface)
 		case (surface == "を" || surface == "は" || surface == "が") && m.chance(0.25):
@@ -135,6 +137,16 @@ func (m *maker) japaneseNoise(s string) (edits []text.Edit) {
 		}
 	}
 	return edits
+}
+
+// slurred says an adjective as in やべえ, or draws it out as in すごーい.
+func (m *maker) slurred(adjective string) string {
+	stem := strings.TrimSuffix(adjective, "い")
+	last := text.Last(stem)
+	if bent := kana.WithVowel(last, 'え'); bent != 0 && strings.ContainsRune("あお", kana.Vowel(last)) && m.chance(0.5) {
+		return strings.TrimSuffix(stem, string(last)) + string(bent) + []string{"え", "ー", "ぇ"}[m.rng.IntN(3)]
+	}
+	return stem + []string{"ーい", "っ", "〜い"}[m.rng.IntN(3)]
 }
 
 // englishNoise writes the sentence in capitals, or as a speech recogniser does.

@@ -10,6 +10,8 @@
 static std::string run(const ambimt::Engine &engine, const std::string &call, const std::string &text, const std::string &options) {
   if (call == "translate") return engine.translate(text, options).text();
   if (call == "tokenize") return engine.tokenize(text, options).text();
+  if (call == "senses") return engine.senses(text, options).text();
+  if (call == "normalize") return engine.normalize(text, options).text();
   if (call == "score") return engine.score(text, options).text();
   if (call == "names") return engine.names(text, options).text();
   if (call == "restore") return engine.restore(text, options).text();

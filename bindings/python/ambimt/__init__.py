@@ -21,7 +21,7 @@ from ._errors import (
     TooLargeError,
     UnsupportedError,
 )
-from ._results import Alternative, Annotation, Candidate, Doubt, Piece, Problem, Reason, Result, Sentence, Token
+from ._results import Alternative, Annotation, Candidate, Doubt, Edit, Piece, Problem, Reason, Result, Sentence, Token
 
 __all__ = [
     "Alternative",
@@ -33,6 +33,7 @@ __all__ = [
     "CancelledError",
     "Candidate",
     "Doubt",
+    "Edit",
     "Engine",
     "FileError",
     "ForkedError",

@@ -15,7 +15,7 @@ from typing import Any, Literal, NotRequired, Self, TypedDict, TypeVar
 from . import _native
 from ._errors import UnsupportedError
 from ._native import call, check, library
-from ._results import Result, result_from
+from ._results import Result, results_from
 
 # A call with fewer bytes ends too soon for Ctrl-C to matter, so it needs no thread.
 _SHORT = 2048
@@ -59,6 +59,7 @@ class Options(TypedDict, total=False):
     nbest: int
     style: Literal["polite", "plain"]
     without: Sequence[str]
+    withhold: Sequence[Literal["unknown_class", "unknown_confidence", "uncertain"]]
     terms: Mapping[str, str] | Sequence[Term]
     pins: Sequence[Pin]
     names: Mapping[str, str] | Sequence[Name]
@@ -74,6 +75,7 @@ class Options(TypedDict, total=False):
     width: int
     pieces: bool
     latency: int
+    policy: Literal["agreement", "segments", "context"]
     timeout: float | None
     """In seconds."""
     cancel: Cancel | None
@@ -131,7 +133,7 @@ def results_of(function: Any, *arguments: object) -> list[Result]:
     try:
         call(function, *arguments, handle)
         call(native.ambimt_result_json, handle, _native.ALL, output)
-        return [result_from(item) for item in json.loads(string_at(output.data, output.size))]
+        return results_from(string_at(output.data, output.size))
     finally:
         native.ambimt_result_free(handle)
 

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from ctypes import c_uint64
-from typing import Any, Unpack, overload
+from typing import Any, Literal, Unpack, overload
 
 from . import _native
 from ._calls import Handle, Options, encode, options_json, results_of, run
@@ -71,9 +71,15 @@ class Engine(Handle):
         glossary: str | os.PathLike[str] | None = None,
         threads: int = 0,
         isa: str | None = None,
+        lexicon: str | os.PathLike[str] | None = None,
+        backend: Literal["cpu", "onnx", "cuda"] | None = None,
+        precision: Literal["fp32", "fp16", "int8"] | None = None,
+        onnxruntime: str | os.PathLike[str] | None = None,
     ) -> None:
-        paths = {name: os.path.abspath(path) for name, path in {"model": model, "glossary": glossary}.items() if path}
-        self.__setstate__({**paths, "threads": threads, "isa": isa})
+        # A worker that unpickles the engine may be in another folder. What is no path here may be a name.
+        named = {"model": model, "glossary": glossary, "lexicon": lexicon, "onnxruntime": onnxruntime}
+        paths = {key: os.path.abspath(p) if os.path.exists(p) else os.fspath(p) for key, p in named.items() if p}
+        self.__setstate__({**paths, "threads": threads, "isa": isa, "backend": backend, "precision": precision})
 
     def __getstate__(self) -> dict[str, Any]:
         return self._config
@@ -92,6 +98,16 @@ class Engine(Handle):
     def tokenize(self) -> _Method:
         """Cuts text into sentences and tokens."""
         return _Method(self, "ambimt_tokenize")
+
+    @property
+    def senses(self) -> _Method:
+        """Chooses a translation for each ambiguous word. A result's `text` has the sense numbers."""
+        return _Method(self, "ambimt_tag_senses")
+
+    @property
+    def normalize(self) -> _Method:
+        """Brings Japanese to its standard spelling. A result's `annotations` are labelled spans."""
+        return _Method(self, "ambimt_normalize")
 
     @property
     def score(self) -> _Method:

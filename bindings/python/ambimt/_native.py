@@ -63,6 +63,8 @@ _PARAMETERS: dict[str, list[Any]] = {
     "substitute_names": _BATCH,
     "restore": _BATCH,
     "score": _BATCH,
+    "tag_senses": _BATCH,
+    "normalize": _BATCH,
     "stream_open": [_HANDLE, c_char_p, _OUT, _ERROR],
     "stream_push": [_HANDLE, c_char_p, c_size_t, POINTER(Call), _ERROR],
     "stream_flush": [_HANDLE, POINTER(Call), _ERROR],

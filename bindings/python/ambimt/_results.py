@@ -1,8 +1,10 @@
 """What calls return. Offsets index the source string."""
 
+import json
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._errors import AmbimtError, error_for
 
@@ -25,6 +27,18 @@ class Annotation:
     confidence: float
     firm: bool
     alternatives: list[Alternative] = field(default_factory=list)
+    number: int = 0
+    flags: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Edit:
+    """A span that `normalize` rewrote, and where it lies in the result's text."""
+
+    start: int
+    end: int
+    text_start: int
+    text_end: int
 
 
 @dataclass(slots=True)
@@ -100,8 +114,39 @@ class Problem:
 _COLOURS = {"gloss": "#e8e8e8", "sense": "#d5ecd0", "number": "#ffe9b8", "literal": "#e4d9f5", "mark": "#e4d9f5"}
 
 
+@lru_cache(1 << 15)
+def _word(fields: bytes) -> tuple[tuple[str, str, str, str, str], list[str], str, str]:
+    """Text has few distinct words, so each is parsed once."""
+    t = Token(0, 0, **json.loads(b"{" + fields + b"}"))
+    return (t.surface, t.base, t.lemma, t.reading, t.pronunciation), t.pos, t.conjugation, t.form
+
+
+def _tokens(array: bytes) -> list[Token]:
+    """No string holds a quote that is not escaped, so the JSON can be cut at its keys."""
+    tokens = []
+    for token in (b"}," + array[1:-3]).split(b'},{"start":')[1:]:
+        start, end, fields = token.split(b",", 2)
+        forms, pos, conjugation, form = _word(fields)
+        tokens.append(Token(int(start), int(end[6:]), *forms, pos[:], conjugation, form))
+    return tokens
+
+
+class _Lazy:
+    __slots__ = ("_unread_tokens", "tokens")
+    _unread_tokens: bytes
+    tokens: list[Token]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> list[Token]:
+            if name != "tokens":
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            self.tokens = _tokens(self._unread_tokens)
+            return self.tokens
+
+
 @dataclass(slots=True)
-class Result:
+class Result(_Lazy):
     """One item of a call. In a batch, an item that failed has an `error` and no text."""
 
     source: str
@@ -117,6 +162,7 @@ class Result:
     nbest: list[Candidate] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
     plan: dict[str, Any] | None = None
     """Plain JSON, for `restore`."""
     problems: list[Problem] = field(default_factory=list)
@@ -146,11 +192,11 @@ _LISTS = {
     "alternatives": Alternative,
     "sentences": Sentence,
     "nbest": Candidate,
-    "tokens": Token,
     "pieces": Piece,
     "reasons": Reason,
     "doubts": Doubt,
     "problems": Problem,
+    "edits": Edit,
 }
 
 
@@ -160,8 +206,16 @@ def _build(kind: type, fields: dict[str, Any]) -> Any:
     return kind(**fields)
 
 
-def result_from(fields: dict[str, Any]) -> Result:
-    if "error" in fields:
-        fields["error"] = error_for(**fields["error"])
-    result: Result = _build(Result, fields)
-    return result
+def results_from(array: bytes) -> list[Result]:
+    """Reads the library's JSON, which has an item on each line. Tokens, which close an item, wait until they are used."""
+    items = [line.removesuffix(b",").partition(b',"tokens":') for line in array.split(b"\n")[1:-1]]
+    heads = json.loads(b"[" + b",".join([head + b"}" if tokens else head for head, _, tokens in items]) + b"]")
+    results: list[Result] = []
+    for fields, (_, _, tokens) in zip(heads, items, strict=True):
+        if "error" in fields:
+            fields["error"] = error_for(**fields["error"])
+        results.append(_build(Result, fields))
+        if tokens:
+            del results[-1].tokens
+            results[-1]._unread_tokens = tokens
+    return results

@@ -100,7 +100,7 @@ func (o *ops) AttendSentence(qkv matrix, heads int) matrix {
 	y := o.matrix(qkv.Rows, w)
 	for _, g := range o.groups {
 		mark, own := o.Mark(), qkv.Slice(g.from, g.to)
-		o.unit.Attend(y.Slice(g.from, g.to), own.Columns(0, w), transposed(&o.arena, own.Columns(w, 2*w)), own.Columns(2*w, 3*w), heads, nil)
+		o.unit.Attend(y.Slice(g.from, g.to), own.Columns(0, w), transposed(&o.arena, own.Columns(w, 2*w)), own.Columns(2*w, 3*w), heads, 0, nil)
 		o.Release(mark)
 	}
 	return y
@@ -130,19 +130,19 @@ func (o *ops) Remember(layer int, kv matrix) {
 	}
 }
 
-func (o *ops) AttendSource(layer int, q matrix, heads int, watch bool) matrix {
+func (o *ops) AttendSource(layer int, q matrix, heads, watch int) matrix {
 	y := o.matrix(q.Rows, q.Cols)
 	for _, g := range o.groups {
 		m := o.memories[g.sentence][layer]
 		var weights []float32
-		if watch {
+		if watch > 0 {
 			stride := kernels.Padded(m.values.Rows)
 			weights = o.watched.floats((g.to - g.from) * stride)
 			for row := range g.to - g.from {
 				o.attention = append(o.attention, weights[row*stride:][:m.values.Rows])
 			}
 		}
-		o.unit.Attend(y.Slice(g.from, g.to), q.Slice(g.from, g.to), m.keys, m.values, heads, weights)
+		o.unit.Attend(y.Slice(g.from, g.to), q.Slice(g.from, g.to), m.keys, m.values, heads, watch, weights)
 	}
 	return y
 }

@@ -60,7 +60,7 @@ func (s *stepper) shortlist(sentence int) shortlist {
 	return s.shortlists[sentence]
 }
 
-func (s *stepper) Step(rows []network.Row, k int) {
+func (s *stepper) Step(rows []network.Row, k int) error {
 	o := s.ops
 	o.Release(0)
 	o.watched.Release(0)
@@ -75,13 +75,17 @@ func (s *stepper) Step(rows []network.Row, k int) {
 		}
 		o.groups[len(o.groups)-1].to++
 		o.paths = append(append(o.paths, s.oldPaths[row.Parent*s.step:][:s.step]...), int32(o.past[0].Rows+i))
+		if s.step == 0 {
+			row.Piece = s.translator.Start
+		}
 		s.columns[0], s.columns[1] = append(s.columns[0], row.Piece), append(s.columns[1], int32(s.step))
 		for g, tag := range s.inputs[row.Sentence].Tags {
 			s.columns[2+g] = append(s.columns[2+g], int32(tag))
 		}
 	}
-	s.step, s.k, s.rows = s.step+1, k, append(s.rows[:0], rows...)
+	s.step, s.k, s.rows = s.step+1, min(k, s.translator.Frequent.Outputs), append(s.rows[:0], rows...)
 	s.choose(network.Decode(o, s.translator, s.columns[0], s.columns[1], [network.TagGroups][]int32(s.columns[2:])))
+	return nil
 }
 
 func (s *stepper) choose(x matrix) {

@@ -20,6 +20,11 @@ type Worker struct {
 // NewWorker returns a worker on an instruction set.
 func NewWorker(isa kernels.ISA) *Worker { return &Worker{ops: ops{unit: isa.NewUnit()}} }
 
+// Backend runs networks on an instruction set. Its batches keep the kernels busy, and stay in the cache.
+func Backend(isa kernels.ISA) network.Backend {
+	return network.Backend{NewWorker: func() network.Worker { return NewWorker(isa) }, Rows: 32, Bytes: 4096}
+}
+
 // Unit returns the worker's kernels.
 func (w *Worker) Unit() *kernels.Unit { return w.ops.unit }
 
@@ -36,8 +41,14 @@ func (o *ops) inChunks(sentences int, rows func(sentence int) int, run func()) {
 	}
 }
 
-// Encode returns each sentence's states. They hold until the next Encode.
-func (w *Worker) Encode(e *network.Encoder, sentences [][]int32) []kernels.Matrix {
+// States is Encode for one sentence.
+func (w *Worker) States(e *network.Encoder, ids []int32) kernels.Matrix {
+	states, _ := w.Encode(e, [][]int32{ids})
+	return states[0]
+}
+
+// Encode is part of network.Worker. It never fails.
+func (w *Worker) Encode(e *network.Encoder, sentences [][]int32) ([]kernels.Matrix, error) {
 	o, states := &w.ops, make([]matrix, len(sentences))
 	w.states.Release(0)
 	o.inChunks(len(sentences), func(i int) int { return len(sentences[i]) }, func() {
@@ -52,11 +63,11 @@ func (w *Worker) Encode(e *network.Encoder, sentences [][]int32) []kernels.Matri
 			states[g.sentence] = kept.Slice(g.from, g.to)
 		}
 	})
-	return states
+	return states, nil
 }
 
-// Start readies a batch for decoding, given its states. The stepper holds until the next Start or Encode.
-func (w *Worker) Start(t *network.Translator, inputs []*network.Input, states []kernels.Matrix) network.Stepper {
+// Start is part of network.Worker. It never fails.
+func (w *Worker) Start(t *network.Translator, inputs []*network.Input, states []kernels.Matrix) (network.Stepper, error) {
 	o := &w.ops
 	o.kept.Release(0)
 	o.memories, o.past = resize(o.memories, len(inputs)), resize(o.past, len(t.Decoder.Layers))
@@ -73,7 +84,7 @@ func (w *Worker) Start(t *network.Translator, inputs []*network.Input, states []
 		network.Remember(o, t, network.Bridge(o, t, x, columns))
 	})
 	w.stepper.start(o, t, inputs)
-	return &w.stepper
+	return &w.stepper, nil
 }
 
 // resize keeps the elements that s has, even past its length, for the memory that they hold.
