@@ -3,6 +3,7 @@
 Usage: reference.py WORK DIRECTION PAIRS.tsv, where WORK has the direction's weights and their export.
 """
 
+import json
 import sys
 from pathlib import Path
 
@@ -52,9 +53,11 @@ def greedy(model: network.Translator, memory: Tensor) -> list[int]:
 
 
 @torch.inference_mode()
-def translate(work: Path, direction: str, pairs: Path) -> list[str]:
+def translate(work: Path, direction: str, pairs: Path, minilm: bool) -> list[str]:
+    """Without `minilm`, the encoder has the bundle's own weights."""
     bert, ids = BertModel.from_pretrained(MINILM).eval(), original_ids()
     bert.encoder.layer = bert.encoder.layer[:8]
+    encoder = network.Encoder(load_file(work / "encoder.safetensors")).eval()
     model = start.grown(load_file(work / direction / "weights.safetensors")).eval()
     pieces, outputs = start.read_vocabulary(work / direction)["pieces"], []
     arguments = [work, direction, "--pairs", pairs, "--states=false", "--source", 320, "--target", 200]
@@ -63,16 +66,27 @@ def translate(work: Path, direction: str, pairs: Path) -> list[str]:
             own = batch.source["sentence"][0] == sentence
             source, first = {name: column[:, own] for name, column in batch.source.items()}, int(own.nonzero()[0])
             source["start"], source["end"] = source["start"] - first, source["end"] - first
-            states = torch.zeros(1, int(own.sum()), network.WIDTH)
-            states[source["id"] >= 0] = bert(ids[source["id"][source["id"] >= 0]][None]).last_hidden_state[0]
+            states = torch.zeros(1, int(own.sum()), network.WIDTH) if minilm else encoder(source)
+            if minilm:
+                states[source["id"] >= 0] = bert(ids[source["id"][source["id"] >= 0]][None]).last_hidden_state[0]
             found = greedy(model, model.remember(states, source, model.table, 0)[0])
             outputs.append("".join(pieces[i] for i in found).replace("▁", " ").strip())
     return outputs
 
 
+def decode(*arguments: object) -> list[str]:
+    return [json.loads(line)["text"] for line in ambimt("train", "decode", *arguments)]
+
+
+def same_on_onnx_runtime(work: Path, direction: str, pairs: Path) -> float:
+    """The share of equal outputs, for a work folder that holds the weights of its bundles."""
+    both = translate(work, direction, pairs, False), decode(work, direction, pairs, "--backend", "onnx")
+    return sum(a == b for a, b in zip(*both, strict=True)) / len(both[0])
+
+
 def compare(work: Path, direction: str, pairs: Path) -> dict[str, float]:
     references = [[pair[direction == "ja-en"] for pair in read_pairs(pairs)]]
-    fp32, int8 = translate(work, direction, pairs), ambimt("train", "decode", work, direction, pairs)
+    fp32, int8 = translate(work, direction, pairs, True), decode(work, direction, pairs)
     scores = {
         name: sacrebleu.corpus_chrf(outputs, references).score for name, outputs in (("fp32", fp32), ("int8", int8))
     }

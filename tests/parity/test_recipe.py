@@ -9,10 +9,11 @@ import reference
 from peers import AMBIMT, ROOT, ambimt, own_pairs, some_pairs, write_pairs
 
 
-def test_int8_follows_pytorch(tmp_path):
+def test_both_back_ends_follow_pytorch(tmp_path):
     pairs = write_pairs(tmp_path / "pairs.tsv", some_pairs(100))
     ambimt("train", "prepare", tmp_path, write_pairs(tmp_path / "own.tsv", own_pairs()))
     assert reference.compare(tmp_path, "ja-en", pairs)["agreement"] > 80
+    assert reference.same_on_onnx_runtime(tmp_path, "ja-en", pairs) >= 0.99
 
 
 def test_a_short_run_adapts_the_model_and_resumes(tmp_path):

@@ -1,8 +1,13 @@
-"""Pieces beside SentencePiece, and metrics beside sacreBLEU, NLTK and jiwer."""
+"""Pieces beside SentencePiece, and metrics beside sacreBLEU, NLTK, jiwer and SimulEval."""
 
+import importlib.util
 import json
+import runpy
 import statistics
+import sys
+from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import jiwer
 import pytest
@@ -37,7 +42,7 @@ def translated(tmp_path, to):
     )
 
 
-@pytest.mark.parametrize(("to", "tokeniser", "tolerance"), [("en", "13a", 1e-6), ("ja", "ja-mecab", 0.1)])
+@pytest.mark.parametrize(("to", "tokeniser", "tolerance"), [("en", "13a", 1e-6), ("ja", "ja-mecab", 1e-6)])
 def test_bleu_and_chrf_are_sacrebleus(tmp_path, to, tokeniser, tolerance):
     arguments, outputs, references = translated(tmp_path, to)
     (ours,) = json.loads(ambimt("eval", *arguments, "--to", to, "--json")[0])
@@ -71,3 +76,24 @@ def test_the_metrics_of_the_paper_on_names(tmp_path):
     theirs = statistics.mean(meteor_score.single_meteor_score(r, o, **options) for o, r in lowered)
     assert meteor == pytest.approx(100 * theirs, abs=0.02)
     assert our_ribes == pytest.approx(100 * statistics.mean(ribes(o, r) for o, r in lowered), abs=0.02)
+
+
+def simulevals_scorers():
+    """Its package imports audio libraries that the two scorers do not need, so their file is run alone."""
+    folder = Path(importlib.util.find_spec("simuleval").origin).parent
+    with mock.patch.dict(sys.modules, {name: mock.Mock() for name in ("textgrid", "simuleval.evaluator.instance")}):
+        names = runpy.run_path(str(folder / "evaluator/scorers/latency_scorer.py"))
+    return [names["ALScorer"](), names["LAALScorer"]()]
+
+
+def test_lagging_is_simulevals(tmp_path):
+    pairs, scorers = some_pairs(12), simulevals_scorers()
+    theirs = [[], []]
+    replays = ambimt("stream", "--json", "--to", "ja", lines=[pair[1] for pair in pairs])
+    for (japanese, english), line in zip(pairs, replays, strict=True):
+        delays = [chunk["read"] for chunk in json.loads(line)["chunks"] for _ in "".join(chunk["text"].split())]
+        lengths = {"source_length": len(english.split()), "reference_length": len("".join(japanese.split()))}
+        for scores, scorer in zip(theirs, scorers, strict=True):
+            scores.append(scorer.compute(SimpleNamespace(delays=delays, reference=japanese, **lengths)))
+    ours = ambimt("eval", "stream", write_pairs(tmp_path / "pairs.tsv", pairs), "--latency", 2)[-1].split()[-2:]
+    assert list(map(float, ours)) == pytest.approx(list(map(statistics.mean, theirs)), abs=0.006)
