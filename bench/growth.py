@@ -1,13 +1,13 @@
 """How memory and time grow: over many calls, over opening and closing, and with the size of awkward inputs."""
 
+import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "bindings/python"))
-
-import ambimt  # noqa: E402
+from timing import ROOT, ambimt, milliseconds
 
 CUE = "1\n00:00:01,000 --> 00:00:02,000\n"
 # Each makes an input of about n units. Most are refused by the model or hold little for it, so that
@@ -25,6 +25,8 @@ SHAPES: dict[str, tuple[str, Callable[[int], str]]] = {
     "kanji with no stop": ("text", lambda n: "東京都港区" * (n // 100)),
     "empty tags": ("html", lambda n: "<p>猫" + "<b></b>" * n),
     "line breaks": ("html", lambda n: "<p>猫" + "<br>" * n),
+    "kana to repair": ("normalize", lambda n: "すごーいきゅうじつ" * (n // 100)),
+    "laughter": ("normalize", lambda n: "草w" * (n // 10)),
     "one long cue": ("srt", lambda n: CUE + "猫\n" + "12 34\n" * (n // 10)),
 }
 
@@ -46,9 +48,20 @@ def memory() -> None:
             print(f"after cycle {cycle}: {resident()} MB")
 
 
+def speech() -> None:
+    """An hour at 150 words a minute, with no punctuation."""
+    with ambimt.Engine(threads=1) as engine, engine.stream(to="ja") as stream:
+        english = " ".join(r.text for r in engine.translate((ROOT / "bench/sentences.txt").read_text("utf-8").split()))
+        words = [word.strip('.,?!"').lower() + " " for word in english.split()]
+        for quarter in range(4):
+            times = [milliseconds(partial(stream.push, words[i % len(words)])) for i in range(15 * 150)]
+            usual, slow = statistics.mean(times), statistics.quantiles(times, n=20)[-1]
+            print(f"minute {15 * quarter + 15}: {usual:.1f} ms a word, {slow:.1f} at the 95th percentile, {resident()} MB")
+
+
 def seconds(engine: ambimt.Engine, kind: str, text: str) -> float:
     start = time.perf_counter()
-    engine.tokenize(text) if kind == "tokenize" else engine.translate(text, format=kind)  # type: ignore[call-overload]
+    getattr(engine, kind, partial(engine.translate, format=kind))(text)
     return time.perf_counter() - start
 
 
@@ -61,5 +74,5 @@ def sizes() -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["sizes", "memory"]:
-        {"sizes": sizes, "memory": memory}[part]()
+    for part in sys.argv[1:] or ["sizes", "memory", "speech"]:
+        {"sizes": sizes, "memory": memory, "speech": speech}[part]()

@@ -1,11 +1,15 @@
-// Usage: node host.js SENTENCE CALLS. Prints the milliseconds of each call from Node.
+// Usage: node host.js FEATURE FORMAT FILE CALLS. It does what host.c does.
+import {readFileSync} from "node:fs";
 import {Engine} from "ambimt";
 
-const engine = await Engine.open({threads: 1});
+const [feature, format, file, calls] = process.argv.slice(2);
+const engine = await Engine.open(), data = readFileSync(file, "utf8");
+const texts = format === "text" ? data.trimEnd().split("\n") : [data];
 const times = [];
-while (times.length < Number(process.argv[3])) {
+while (times.length < Number(calls)) {
   const start = performance.now();
-  await engine.translate(process.argv[2]);
+  if (feature === "stream") for await (const result of engine.stream(texts.map((line) => line + "\n"))) void result;
+  else await engine[feature](texts, {format});
   times.push(performance.now() - start);
 }
 console.log(times.join("\n"));
