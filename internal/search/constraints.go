@@ -18,6 +18,10 @@ type progress struct {
 	done uint8
 }
 
+// stage counts each piece of a begun wording. Else a fresh start, which has cost less, would always
+// take the place of a long wording that is nearly written.
+func (p progress) stage() int { return int(p.done)<<8 | int(p.pieces) }
+
 func (t *Task) satisfied(p progress) bool { return int(p.done) == 2*len(t.Constraints) }
 
 // after returns the progress that a piece makes.
@@ -69,16 +73,16 @@ func (t *Task) wanted(p progress, offer func(piece int32)) {
 // the stages of progress (dynamic beam allocation: Post and Vilar 2018). The best of each stage
 // comes first, furthest stage first, then each stage's second best, and so on.
 func interleaveByProgress(candidates []node) []node {
-	var seen [2*MaxConstraints + 1]int
+	seen := map[int]int{}
 	for i := range candidates {
-		stage := candidates[i].progress.done
+		stage := candidates[i].progress.stage()
 		candidates[i].place, seen[stage] = seen[stage], seen[stage]+1
 	}
 	slices.SortStableFunc(candidates[1:], func(x, y node) int {
 		if x.place != y.place {
 			return x.place - y.place
 		}
-		return int(y.progress.done) - int(x.progress.done)
+		return y.progress.stage() - x.progress.stage()
 	})
 	return candidates
 }

@@ -233,6 +233,10 @@ func (b *beam) attend(n *node, weights []float32) {
 }
 
 func (b *beam) finish(end *node) {
+	// Rambling on to MaxLength can cost less than a wording that the model thinks impossible.
+	if !b.satisfied(end.progress) && len(b.finished) > 0 {
+		return
+	}
 	length := end.length - 1
 	h := Hypothesis{Pieces: make([]int32, length+1), LogProbs: make([]float32, length+1), Attended: make([]int32, length+1),
 		Covered: end.covered, Cut: length >= b.MaxLength, Score: end.total + float32(b.LengthReward*min(b.Expected, float32(length)))}

@@ -38,6 +38,10 @@ func TestSearch(t *testing.T) {
 	garden := map[int32][]network.Choice{0: choices(1, -0.5, 2, -1), 1: choices(3, -2, 0, -3), 2: choices(0, -0.1, 3, -1), 3: choices(0, -0.1), 7: choices(8, -5), 8: choices(0, -0.1)}
 	stutter := map[int32][]network.Choice{0: choices(1, -0.1), 1: choices(1, -0.1, 0, -5)}
 	silent := map[int32][]network.Choice{0: choices(0, -0.1, 9, -1, 1, -2), 1: choices(0, -0.1), 9: choices(0, -0.1)}
+	chatty := map[int32][]network.Choice{14: choices(0, -0.1)}
+	for piece := range int32(6) {
+		chatty[piece] = choices(1, -0.5, 2, -0.6, 3, -0.7, 4, -0.8, 5, -0.9)
+	}
 	for name, c := range map[string]struct {
 		model  map[int32][]network.Choice
 		beam   int
@@ -45,17 +49,18 @@ func TestSearch(t *testing.T) {
 		task   Task
 		want   []int32
 	}{
-		"greedy":                {garden, 1, 0, Task{}, []int32{1, 3}},
-		"a beam finds better":   {garden, 2, 0, Task{}, []int32{2}},
-		"a reward lengthens":    {garden, 2, 2, Task{Expected: 2}, []int32{2, 3}},
-		"a least length":        {garden, 2, 0, Task{MinLength: 2}, []int32{2, 3}},
-		"a prefix":              {garden, 2, 0, Task{Prefix: []int32{1}}, []int32{1, 3}},
-		"a constraint":          {garden, 4, 0, Task{Constraints: []Constraint{{{7, 8}}}}, []int32{7, 8}},
-		"its likeliest wording": {garden, 4, 0, Task{Constraints: []Constraint{{{7, 8}, {3}}}}, []int32{2, 3}},
-		"no loop":               {stutter, 1, 0, Task{}, []int32{1, 1}},
-		"the source's repeats":  {stutter, 1, 0, Task{Repeats: 3}, []int32{1, 1, 1}},
-		"not empty, no slot":    {silent, 2, 0, Task{}, []int32{1}},
-		"a slot that is owed":   {silent, 2, 0, Task{Slots: []int32{9}}, []int32{9}},
+		"greedy":                   {garden, 1, 0, Task{}, []int32{1, 3}},
+		"a beam finds better":      {garden, 2, 0, Task{}, []int32{2}},
+		"a reward lengthens":       {garden, 2, 2, Task{Expected: 2}, []int32{2, 3}},
+		"a least length":           {garden, 2, 0, Task{MinLength: 2}, []int32{2, 3}},
+		"a prefix":                 {garden, 2, 0, Task{Prefix: []int32{1}}, []int32{1, 3}},
+		"a constraint":             {garden, 4, 0, Task{Constraints: []Constraint{{{7, 8}}}}, []int32{7, 8}},
+		"its likeliest wording":    {garden, 4, 0, Task{Constraints: []Constraint{{{7, 8}, {3}}}}, []int32{2, 3}},
+		"a long, unlikely wording": {chatty, 4, 0, Task{Constraints: []Constraint{{{10, 11, 12, 13, 14}}}}, []int32{10, 11, 12, 13, 14}},
+		"no loop":                  {stutter, 1, 0, Task{}, []int32{1, 1}},
+		"the source's repeats":     {stutter, 1, 0, Task{Repeats: 3}, []int32{1, 1, 1}},
+		"not empty, no slot":       {silent, 2, 0, Task{}, []int32{1}},
+		"a slot that is owed":      {silent, 2, 0, Task{Slots: []int32{9}}, []int32{9}},
 	} {
 		c.task.MaxLength = 10
 		role := func(piece int32) Role { return map[int32]Role{9: Reserved}[piece] }
