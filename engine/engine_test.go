@@ -309,7 +309,7 @@ func TestCodesNumbersAndRareCharactersComeThrough(t *testing.T) {
 	for s, pattern := range map[string]string{
 		"０６－９８７６－５４３２に電話した。": `06-9876-5432`, "2031/07/09 18:45に着く。": `2031/07/09.*18:45|18:45.*2031/07/09`, "エラー0x8badf00dが出た。": `0x8badf00d`,
 		"気温はマイナス12度だ。": `(-|minus )12|12 degrees below zero`, "VS Codeが動かない。": `VS Code`, "𠮷田さんが来た。": `Yoshida`, "彼は顰蹙を買った。": `^[ -~]+$`, "𪚥という字を見た。": `𪚥`,
-		"4割安い。": `40%|(40|forty) percent`, "会社は9000万ドルを失った。": `[^T]\$90 million|90 million dollars`, "@ken おはよう #朝活": `^@ken .* #朝活$`,
+		"4割安い。": `40%|(40|[Ff]orty) percent`, "会社は9000万ドルを失った。": `[^T]\$90 million|90 million dollars`, "@ken おはよう #朝活": `^@ken .* #朝活$`,
 	} {
 		matches(t, translate(t, s, engine.Options{}).Text, pattern)
 	}

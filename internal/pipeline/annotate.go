@@ -13,6 +13,9 @@ import (
 // The model has seen few sentences with more pieces than longestSource, or more annotations than mostFirm.
 const longestSource, mostFirm = 80, text.Slots
 
+// A sentence that must be cut is cut further at its clauses, down to longestPart: the model drops the last of many clauses.
+const longestPart = 40
+
 // read analyses a unit, or cuts it if it is too long for the model.
 func (t *translator) read(u *unit) (*job, []*unit) {
 	claims, without := u.claims(), u.item.Without
@@ -29,8 +32,14 @@ func (t *translator) read(u *unit) (*job, []*unit) {
 		s.Annotate(t.Numbers(s))
 	}
 	if len(s.Pieces) <= longestSource && len(claims) <= mostFirm && t.direction.Source.Fits(s.Text) || u.lifted.Len() > 0 {
+		if u.ofLong && len(s.Pieces) > longestPart {
+			if parts, ok := u.halve(s, sentence.AtClause); ok {
+				return nil, parts
+			}
+		}
 		return &job{unit: u, source: s}, nil
 	}
+	u.ofLong = true
 	parts, ok := u.halve(s, sentence.Anywhere)
 	if !ok { // One endless word.
 		u.settle()

@@ -27,6 +27,7 @@ type unit struct {
 	rival, aside *unit
 	lifted       text.Span
 	isRival      bool
+	ofLong       bool // It is, or is part of, a sentence that is too long for the model.
 }
 
 type joint uint8
@@ -40,7 +41,7 @@ const (
 func (u *unit) text() string { return u.Of(u.item.text) }
 
 func (u *unit) part(span text.Span, j joint) *unit {
-	part := &unit{item: u.item, Span: span.Trim(u.item.text), joint: j, isRival: u.isRival}
+	part := &unit{item: u.item, Span: span.Trim(u.item.text), joint: j, isRival: u.isRival, ofLong: u.ofLong}
 	u.parts = append(u.parts, part)
 	return part
 }
