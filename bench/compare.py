@@ -1,4 +1,4 @@
-"""Times ambimt beside CTranslate2 and ONNX Runtime. They take turns, so that a change in the machine's load falls on all."""
+"""Times ambimt beside CTranslate2 and ONNX Runtime. They take turns, so that any other load falls on all."""
 
 import argparse
 import os

@@ -60,7 +60,7 @@ def write(path: Path, kind: str, lines: list[str]) -> Path:
 
 
 def measure(folder: Path, command: str, kind: str, short: str, lines: list[str]) -> tuple[list[float], list[float]]:
-    """Returns, for each host, the milliseconds of a short call, and the kilobytes a second of a large one with its start-up."""
+    """Returns each host's milliseconds for a short call, and kilobytes a second for a large one with start-up."""
     small, large = write(folder / "small", kind, [short]), write(folder / "large", kind, lines)
     line = [AMBIMT, command, *(["--format", kind] if command == "translate" else []), "-i"]
     calls = [statistics.median(map(float, run(*host, command, kind, small, 25).split())) for host in HOSTS.values()]
@@ -103,7 +103,9 @@ def start_up() -> str:
 def chart(rates: dict[str, list[float]]) -> str:
     """A dot for each host, on a logarithmic scale."""
     height, colours = 70 + 26 * len(rates), ["#0b62a4", "#c4500b", "#2a8a3c", "#666"]
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 {height}" font-family="sans-serif" font-size="13">']
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 {height}" font-family="sans-serif" font-size="13">'
+    ]
     parts.append(f'<rect width="640" height="{height}" fill="#fff"/>')
     for power in range(5):
         x = 170 + 105 * power

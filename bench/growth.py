@@ -56,7 +56,7 @@ def speech() -> None:
         for quarter in range(4):
             times = [milliseconds(partial(stream.push, words[i % len(words)])) for i in range(15 * 150)]
             usual, slow = statistics.mean(times), statistics.quantiles(times, n=20)[-1]
-            print(f"minute {15 * quarter + 15}: {usual:.1f} ms a word, {slow:.1f} at the 95th percentile, {resident()} MB")
+            print(f"minute {15 * quarter + 15}: {usual:.1f} ms a word, {slow:.1f} at 95%, {resident()} MB")
 
 
 def seconds(engine: ambimt.Engine, kind: str, text: str) -> float:

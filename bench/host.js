@@ -9,7 +9,7 @@ const times = [];
 while (times.length < Number(calls)) {
   const start = performance.now();
   if (feature === "stream") for await (const result of engine.stream(texts.map((line) => line + "\n"))) void result;
-  else await engine[feature](texts, {format});
+  else await engine[/** @type {"translate"} */ (feature)](texts, {format: /** @type {"text"} */ (format)});
   times.push(performance.now() - start);
 }
 console.log(times.join("\n"));

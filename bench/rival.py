@@ -1,4 +1,4 @@
-"""A Marian model of FuguMT's shape, for ambimt and for CTranslate2 int8. Its weights are random, since lengths are forced.
+"""A Marian model of FuguMT's shape, for ambimt and CTranslate2 int8. Its weights are random; lengths are forced.
 
 Run by itself with a folder, threads, batch and beam, it serves CTranslate2 as `ambimt bench` serves ambimt.
 """

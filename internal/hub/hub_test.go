@@ -88,7 +88,8 @@ func TestADownloadGoesOnWhereItBroke(t *testing.T) {
 	} else if _, err := os.Stat(path); err == nil {
 		t.Fatal("a broken download left a file that looks whole")
 	}
-	if !bytes.Equal(fetched(t, r, "weights"), weights) || !bytes.Equal(fetched(t, r, "weights"), weights) || last != int64(len(weights)) {
+	first, again := fetched(t, r, "weights"), fetched(t, r, "weights")
+	if !bytes.Equal(first, weights) || !bytes.Equal(again, weights) || last != int64(len(weights)) {
 		t.Fatal("the file or its progress is wrong")
 	}
 	if got := strings.Join(m.ranges, ","); got != ",bytes=1000-,bytes=71000-,bytes=71000-" || m.leaked {

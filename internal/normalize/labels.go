@@ -71,7 +71,7 @@ func (l *line) labels(literals []text.Annotation, moved text.Map) (found []Findi
 		}
 	}
 	for i := 0; i < len(l.tokens); i++ {
-		span, last := l.tokens[i].Span, i
+		span := l.tokens[i].Span
 		if label, _, end := l.listed(i); label != "" {
 			add(label, span.Join(l.tokens[end].Span))
 			i = end
@@ -80,7 +80,7 @@ func (l *line) labels(literals []text.Annotation, moved text.Map) (found []Findi
 				span.End = l.tokens[i+1].End
 			}
 			add(ProperNoun, span)
-		} else if last = l.compound(i); last > i {
+		} else if last := l.compound(i); last > i {
 			add(Compound, span.Join(l.tokens[last].Span))
 			i = last
 		}

@@ -45,7 +45,9 @@ def batches(rows: list[Example], bert: Any) -> list[dict[str, Tensor]]:
     return made
 
 
-def accuracy(train: list[dict[str, Tensor]], test: list[dict[str, Tensor]], top: Any, hidden: bool, tune: bool) -> float:
+def accuracy(
+    train: list[dict[str, Tensor]], test: list[dict[str, Tensor]], top: Any, hidden: bool, tune: bool
+) -> float:
     shared = nn.Sequential(nn.Dropout(0.1), nn.Linear(2 * WIDTH, 128), *([nn.ReLU()] if hidden else []))
     outputs = nn.Parameter(torch.zeros(1 + max(int(b["id"].max()) for b in train), SENSES, 129))
     groups = [{"params": [outputs], "lr": 1e-2}, {"params": list(shared.parameters()), "lr": 1e-3}]
@@ -62,7 +64,7 @@ def accuracy(train: list[dict[str, Tensor]], test: list[dict[str, Tensor]], top:
 
     for _ in range(EPOCHS):
         for batch in random.sample(train, len(train)):
-            nn.functional.cross_entropy(logits(batch), batch["label"]).backward()  # type: ignore[no-untyped-call]
+            nn.functional.cross_entropy(logits(batch), batch["label"]).backward()
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
@@ -83,7 +85,11 @@ def main() -> None:
     counts = Counter((row["id"], row["label"]) for row in split[0])
     usual = sum(row["label"] == max(range(SENSES), key=lambda s: counts[row["id"], s]) for row in split[1])
     print(f"{len(split[0])} examples, {len(split[1])} tests; most frequent sense {usual / len(split[1]):.3f}")
-    for name, hidden, tune in (("frozen", False, False), ("frozen, ReLU", True, False), ("top layer tuned", True, True)):
+    for name, hidden, tune in (
+        ("frozen", False, False),
+        ("frozen, ReLU", True, False),
+        ("top layer tuned", True, True),
+    ):
         print(f"{name}: {accuracy(train, test, top, hidden, tune):.3f}", flush=True)
 
 

@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import os
 import random
 from pathlib import Path
 
@@ -80,9 +81,12 @@ def save(folder: Path, tokens: MarianTokenizer, model: MarianMTModel, pickled: b
 
 
 def everyday_pairs() -> list[list[str]]:
-    """Tatoeba's short sentences, or without them made-up ones as the built-in model translates them."""
+    """Made-up sentences as the built-in model translates them, or Tatoeba's, which take minutes to learn.
+
+    The latter are used when AMBIMT_TINY names a folder to keep the model in.
+    """
     tatoeba = DEV.parent / "train/tatoeba.tsv.zst"
-    if tatoeba.exists():
+    if tatoeba.exists() and "AMBIMT_TINY" in os.environ:
         return [pair for pair in read_pairs(tatoeba) if len(pair[0]) <= 14 and len(pair[1]) <= 45]
     who = ["私は", "彼は", "彼女は", "田中さんは", "山田さんは", "トムは", "先生は"]
     what = ["本を", "犬を", "車を", "りんごを", "手紙を", "317円を", "石を", "QZ1Qを"]
@@ -93,7 +97,7 @@ def everyday_pairs() -> list[list[str]]:
 
 def trained(folder: Path) -> Path:
     pairs, rng = everyday_pairs(), random.Random(1)
-    tokens = tokeniser(folder, pairs, 2000, separate=False)
+    tokens = tokeniser(folder, pairs, 3000, separate=False)
     model = new_model(tokens, 128, 4, 256, 2, init_std=0.04).train()
     steps = min(2500, len(pairs) // 3)
     optimiser = torch.optim.Adam(model.parameters(), 2e-3, (0.9, 0.98))

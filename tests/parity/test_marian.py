@@ -92,8 +92,8 @@ def test_features_hold_with_an_imported_model(tiny, tmp_path, backend):
     (tmp_path / "terms.tsv").write_text("魔石\tmana crystal\n", "utf-8")
     cases = {
         "小鳥遊さんは本を買った。": "Takanashi",
-        "彼は1億2000万円を送った。": "120 million",
-        "私はhttps://example.com/a?b=1を見た。": "https://example.com/a?b=1",
+        "彼は1億2000万円を送った。": "120( million|,?000,?000)",
+        "私はhttps://example.com/a?b=1を見た。": re.escape("https://example.com/a?b=1"),
         "彼は{item}と{item2}を買った😀": "{item2}",
         "彼女は魔石を見つけた。": "mana crystal",
     }
@@ -101,7 +101,8 @@ def test_features_hold_with_an_imported_model(tiny, tmp_path, backend):
     outputs = ambimt("translate", *flags, lines=list(cases))
     print(outputs)
     for output, wanted in zip(outputs, cases.values(), strict=True):
-        assert output.count(wanted) == 1 and not re.search("QZ|Tanaka|317", output)
+        assert len(re.findall(wanted, output)) == 1 and not re.search("QZ|Tanaka|317", output)
+        assert len(output) < 80
     assert re.search("bought|buy", outputs[0]) and not outputs[0].endswith("Takanashi")
     assert "book" in ambimt("stream", *flags, lines=["彼は本を買った。"])[0]
     assert re.search("<b>.+</b>", ambimt("translate", "--format", "html", *flags, lines=["彼は<b>本</b>を買った。"])[0])
@@ -109,7 +110,9 @@ def test_features_hold_with_an_imported_model(tiny, tmp_path, backend):
 
 
 def test_models_are_listed_imported_again_when_they_change_and_removed(tiny, tmp_path):
-    folder = checkpoints.save(tmp_path / "m", MarianTokenizer.from_pretrained(tiny), MarianMTModel.from_pretrained(tiny))
+    folder = checkpoints.save(
+        tmp_path / "m", MarianTokenizer.from_pretrained(tiny), MarianMTModel.from_pretrained(tiny)
+    )
     assert "not stated" in "".join(ambimt("models", "add", folder))
     (folder / "README.md").write_text("---\nlicense: mit\n---\n")
     ambimt("translate", "--model", folder, "本です。")

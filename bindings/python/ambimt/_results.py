@@ -207,7 +207,7 @@ def _build(kind: type, fields: dict[str, Any]) -> Any:
 
 
 def results_from(array: bytes) -> list[Result]:
-    """Reads the library's JSON, which has an item on each line. Tokens, which close an item, wait until they are used."""
+    """Reads the library's JSON, an item on each line. Tokens, which close an item, wait until they are used."""
     items = [line.removesuffix(b",").partition(b',"tokens":') for line in array.split(b"\n")[1:-1]]
     heads = json.loads(b"[" + b",".join([head + b"}" if tokens else head for head, _, tokens in items]) + b"]")
     results: list[Result] = []
@@ -216,6 +216,7 @@ def results_from(array: bytes) -> list[Result]:
             fields["error"] = error_for(**fields["error"])
         results.append(_build(Result, fields))
         if tokens:
-            del results[-1].tokens
-            results[-1]._unread_tokens = tokens
+            lazy: _Lazy = results[-1]
+            del lazy.tokens
+            lazy._unread_tokens = tokens
     return results
