@@ -3,6 +3,7 @@ package file
 import (
 	"encoding/xml"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/ambimt/ambimt/internal/fault"
@@ -15,9 +16,15 @@ func Pairs(path string) ([][]string, error) {
 		return translationUnits(path)
 	}
 	rows, err := Rows(path, 2)
+	// Quotation marks are text, unless a spreadsheet has put them around every cell.
+	bare := func(s string) bool { return len(s) < 2 || s[0] != '"' || s[len(s)-1] != '"' }
+	quoted := !slices.ContainsFunc(rows, func(row []string) bool { return slices.ContainsFunc(row, bare) })
 	var japanese [2]int
 	for _, row := range rows {
 		for column, s := range row {
+			if quoted {
+				row[column] = strings.ReplaceAll(s[1:len(s)-1], `""`, `"`)
+			}
 			if strings.ContainsFunc(s, text.IsHiragana) {
 				japanese[column]++
 			}
