@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -47,10 +48,19 @@ func (e English) Inflections(phrase string) (forms []string) {
 		}
 	}
 	inflect(text.At(strings.LastIndexAny(phrase, " -")+1, len(phrase)))
-	if first := strings.IndexByte(phrase, ' '); first > 0 && unicode.IsLower(text.First(phrase)) {
+	if first := strings.IndexByte(phrase, ' '); first > 0 && unicode.IsLower(text.First(phrase)) && e.leads(phrase[:first], phrase[first+1:]) {
 		inflect(text.At(0, first))
 	}
 	return forms
+}
+
+// leads reports whether a phrase's first word is its head: one before a small word, as in "point of
+// view", or an irregular verb, as in "make money". Any other only modifies the rest.
+func (e English) leads(first, rest string) bool {
+	second, _, _ := strings.Cut(rest, " ")
+	listed, _ := e.Forms.Get(first)
+	return functionWords[second] || slices.Contains(strings.Fields("up down out off away back"), second) ||
+		strings.Contains(listed+"\t", "ing\t") && !strings.Contains(listed+"\t", "ed\t")
 }
 
 // Words cuts English into words, numbers and single symbols. A capital that does not open a

@@ -44,6 +44,9 @@ func TestLongestMatchAndInflections(t *testing.T) {
 	if forms := english.Inflections("give up"); !slices.Contains(forms, "gave up") || !slices.Contains(english.Inflections("Mana Berry"), "Mana Berries") {
 		t.Errorf("got %v", forms)
 	}
+	if forms := english.Inflections("mana crystal"); !slices.Equal(forms, []string{"mana crystals"}) {
+		t.Errorf("got %v", forms)
+	}
 }
 
 func TestReadEdict(t *testing.T) {
