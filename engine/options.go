@@ -92,7 +92,7 @@ type Options struct {
 	Format string `json:"format,omitempty"`
 	// Width is the longest line of a subtitle, in columns. A Japanese character takes two.
 	Width int `json:"width,omitempty"`
-	// Latency is how many words a stream reads between two tries at committing.
+	// Latency is for how many words a phrase must hold before a stream commits it.
 	Latency int `json:"latency,omitempty"`
 	// Policy is how a stream commits: "agreement", "segments" or "context".
 	Policy string `json:"policy,omitempty"`

@@ -39,7 +39,7 @@ func streamCommand() *cobra.Command {
 		}
 	})
 	l.translationFlags(c)
-	c.Flags().IntVar(&l.options.Latency, "latency", 0, "words to read between two tries at committing (default 2)")
+	c.Flags().IntVar(&l.options.Latency, "latency", 0, "words for which a phrase must hold before it is committed (default 2)")
 	l.policyFlag(c)
 	c.Flags().Lookup("json").Usage = "replay each line word by word, and print when each part was committed"
 	return c

@@ -1,5 +1,5 @@
-// Package stream translates text while it arrives. It translates the open sentence again every
-// few words, continuing from what it has given out, and commits what two tries in a row agree on
+// Package stream translates text while it arrives. It translates the open sentence again after each
+// word, continuing from what it has given out, and commits what two tries a few words apart agree on
 // (local agreement: Liu, Spanakis and Niehues 2020).
 package stream
 
@@ -15,7 +15,7 @@ import (
 	"github.com/ambimt/ambimt/internal/text"
 )
 
-// DefaultLatency is how many words are read between two tries.
+// DefaultLatency is how many words lie between the two tries that must agree.
 const DefaultLatency = 2
 
 // Speech with no stops is cut into sentences of at most this many words, or bytes, so that time
@@ -34,13 +34,18 @@ type Stream struct {
 	committed []int32           // Of the open sentence.
 	reach     int               // How far into the source the committed pieces look.
 	segments  []segment.Segment // Those of it that are committed, under their policies.
-	previous  []int32           // The last try.
-	tried     int               // The words that it saw.
+	earlier   []attempt         // The tries that a later one may be compared with, oldest first.
+	tried     int               // The words that the last one saw.
 	closed    int               // The words of finished sentences.
 	spaced    bool              // English goes on after a sentence, so it needs a space.
 
 	out       strings.Builder
 	tentative string
+}
+
+type attempt struct {
+	pieces []int32
+	words  int
 }
 
 // New opens a stream. Unless settings name the direction, the first words decide it.
@@ -99,7 +104,7 @@ func (s *Stream) Push(ctx context.Context, more string) error {
 		if s.policy != Agreement && len(words) > s.tried {
 			s.tried = len(words)
 			return s.commitSegments(ctx, window[:words[len(words)-1].End], false)
-		} else if len(words) < s.tried+s.latency {
+		} else if len(words) <= s.tried {
 			return nil
 		}
 		return s.try(ctx, from, window[:words[len(words)-1].End], len(words))
@@ -192,7 +197,7 @@ func (s *Stream) close(ctx context.Context, from text.Language, end int) error {
 		s.spaced = false
 	}
 	s.closed += len(Words(s.lexer, from, source))
-	s.source, s.committed, s.previous, s.segments, s.reach, s.tried, s.tentative = s.source[end:], nil, nil, nil, 0, 0, ""
+	s.source, s.committed, s.earlier, s.segments, s.reach, s.tried, s.tentative = s.source[end:], nil, nil, nil, 0, 0, ""
 	return nil
 }
 
@@ -208,15 +213,20 @@ func (s *Stream) commitRest(ctx context.Context, from text.Language, source stri
 	return err
 }
 
-// try translates the open sentence so far, and commits what the last try had too.
+// try translates the open sentence so far, and commits what the try of latency words ago had too.
 func (s *Stream) try(ctx context.Context, from text.Language, source string, words int) error {
 	t, err := s.translate(ctx, from, source, true)
 	if err != nil {
 		return err
 	}
+	for len(s.earlier) > 1 && s.earlier[1].words <= words-s.latency {
+		s.earlier = s.earlier[1:]
+	}
 	agreed := 0
-	for agreed < min(len(t.Pieces), len(s.previous)) && t.Pieces[agreed] == s.previous[agreed] {
-		agreed++
+	if len(s.earlier) > 0 && s.earlier[0].words <= words-s.latency {
+		for before := s.earlier[0].pieces; agreed < min(len(t.Pieces), len(before)) && t.Pieces[agreed] == before[agreed]; {
+			agreed++
+		}
 	}
 	rest, stable, reach := t.After(len(s.committed)), len(s.committed), 0
 	indent := len(source) - len(strings.TrimLeftFunc(source, text.IsBlank))
@@ -229,7 +239,7 @@ func (s *Stream) try(ctx context.Context, from text.Language, source string, wor
 		s.out.WriteString(s.lead(rest[:len(rest)-len(t.After(stable))]))
 		s.committed, rest = t.Pieces[:stable], t.After(stable)
 	}
-	s.previous, s.tried, s.tentative = t.Pieces, words, s.lead(strings.TrimRight(rest, "。."))
+	s.earlier, s.tried, s.tentative = append(s.earlier, attempt{t.Pieces, words}), words, s.lead(strings.TrimRight(rest, "。."))
 	return nil
 }
 
