@@ -128,6 +128,9 @@ def main() -> None:
     parser.add_argument("--chart", type=Path, help="an SVG file to write")
     options = parser.parse_args()
     rows = [line.split("\t") for line in options.pairs.read_text("utf-8-sig").splitlines() if "\t" in line]
+    with ambimt.Engine() as engine:  # score refuses a line that is English.
+        read = engine.tokenize([row[0] for row in rows])
+    rows = [row for row, result in zip(rows, read, strict=True) if result.language == "ja"]
     flags = ["-O2", f"-I{ROOT}/include", f"-L{ROOT}/dist/lib", f"-Wl,-rpath,{ROOT}/dist/lib", "-lambimt"]
     run(os.environ.get("CC", "cc"), ROOT / "bench/host.c", "-o", ROOT / "build/host", *flags)
     hosts, rates = [*HOSTS, "command line"], {}
