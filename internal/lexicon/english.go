@@ -2,7 +2,6 @@ package lexicon
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -54,12 +53,14 @@ func (e English) Inflections(phrase string) (forms []string) {
 	return forms
 }
 
+var particles = text.Set("up\ndown\nout\noff\naway\nback")
+
 // leads reports whether a phrase's first word is its head: one before a small word, as in "point of
 // view", or an irregular verb, as in "make money". Any other only modifies the rest.
 func (e English) leads(first, rest string) bool {
 	second, _, _ := strings.Cut(rest, " ")
 	listed, _ := e.Forms.Get(first)
-	return functionWords[second] || slices.Contains(strings.Fields("up down out off away back"), second) ||
+	return functionWords[second] || particles[second] ||
 		strings.Contains(listed+"\t", "ing\t") && !strings.Contains(listed+"\t", "ed\t")
 }
 

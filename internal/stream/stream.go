@@ -101,13 +101,15 @@ func (s *Stream) Push(ctx context.Context, more string) error {
 		if n := len(words); n > 0 && words[n-1].End == len(window) {
 			words = words[:n-1] // It may not be whole yet.
 		}
-		if s.policy != Agreement && len(words) > s.tried {
-			s.tried = len(words)
-			return s.commitSegments(ctx, window[:words[len(words)-1].End], false)
-		} else if len(words) <= s.tried {
+		if len(words) <= s.tried {
 			return nil
 		}
-		return s.try(ctx, from, window[:words[len(words)-1].End], len(words))
+		heard := window[:words[len(words)-1].End]
+		if s.policy == Agreement {
+			return s.try(ctx, from, heard, len(words))
+		}
+		s.tried = len(words)
+		return s.commitSegments(ctx, heard, false)
 	}
 }
 
