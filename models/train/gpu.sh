@@ -24,7 +24,7 @@ case ${1:-} in
     if [[ ! -f $work/unpacked ]]; then
       mkdir -p "$work" && cat "$2"/job.* | tar -xzf - -C "$work" && touch "$work/unpacked"
     fi
-    python3 "$work/train/train.py" "$work" "$direction" --ambimt "$work/ambimt" --minutes 8 --dropout 0.1 --no-compile "${@:5}"
+    python3 "$work/train/train.py" "$work" "$direction" --ambimt "$work/ambimt" --minutes 8 --no-compile "${@:5}"
     bundles=("$direction.amb")
     if [[ " ${*:5} " == *" tune "* ]]; then
       "$work/ambimt" train export "$work" encoder

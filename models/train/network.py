@@ -10,6 +10,14 @@ WIDTH, HEADS, HIDDEN = 384, 6, 1024
 MAX_LENGTH, MAX_HINT, KINDS, TAGS = 256, 15, 8, 32
 
 
+def dropped(x: Tensor, share: float) -> Tensor:
+    """Dropout from a draw for each row and one for each column, as one for each element is slow on a CPU."""
+    if share == 0:
+        return x
+    rows, across = (torch.randint(1 << 15, size, device=x.device).int() for size in ((*x.shape[:-1], 1), (WIDTH,)))
+    return x * ((rows * (across | 1) >> 6 & 1023) >= round(share * 1024)) / (1 - share)
+
+
 class Block(nn.Module):
     """A residual step, normalised before (ours) or after (BERT's)."""
 
@@ -22,7 +30,7 @@ class Block(nn.Module):
         return x if self.bert else self.norm(x)
 
     def leave(self, x: Tensor, change: Tensor, dropout: float) -> Tensor:
-        x = x + F.dropout(change, dropout, self.training)
+        x = x + dropped(change, dropout)
         return self.norm(x) if self.bert else x
 
 
@@ -144,7 +152,8 @@ class Translator(nn.Module):
     def remember(self, states: Tensor, source: Columns, table: Tensor, dropout: float) -> Tensor:
         """`table` is the rows of self.table that the pieces in `source` index."""
         at = torch.arange(states.shape[1], device=states.device)
-        x = self.mix(F.layer_norm(states.float(), (WIDTH,))) + F.embedding(source["position"], self.source_position)
+        x = self.mix(dropped(F.layer_norm(states.float(), (WIDTH,)), dropout))
+        x = x + F.embedding(source["position"], self.source_position)
         inside = (at >= source["start"][..., None]) & (at < source["end"][..., None])
         hints = self.span(inside / inside.sum(-1, keepdim=True) @ x) + self.previous(look_up(table, source["previous"]))
         hints = hints + look_up_small(self.hint_position, source["position"])
@@ -160,7 +169,8 @@ class Translator(nn.Module):
         self, memory: Tensor, source: Columns, target: Columns, table: Tensor, dropout: float
     ) -> tuple[Tensor, Tensor]:
         """Returns the states for the output layer, and the weights of the head that learns alignments."""
-        x = look_up(table, target["previous"]) + F.embedding(target["position"], self.target_position)
+        x = dropped(look_up(table, target["previous"]), dropout)
+        x = x + F.embedding(target["position"], self.target_position)
         x = x + look_up_small(self.tag, target["corpus"], target["style"], target["unfinished"])
         own, cross = bias_of(same_sentence(target, target).tril()), bias_of(same_sentence(target, source))
         watched = []

@@ -11,26 +11,30 @@ ALIGNMENT_WEIGHT = 0.04
 
 
 class Objective(nn.Module):
-    def __init__(self, translator: Translator, encoder: Encoder | None, dropout: float) -> None:
+    def __init__(self, translator: Translator, encoder: Encoder | None, dropout: float, smoothing: float) -> None:
         super().__init__()
-        self.translator, self.encoder, self.dropout = translator, encoder, dropout
+        self.translator, self.encoder, self.dropout, self.smoothing = translator, encoder, dropout, smoothing
 
     def forward(
         self, states: Tensor, source: Columns, target: Columns, table: Tensor, bias: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Returns the sum to minimise, and its cross-entropy alone."""
+        dropout = self.dropout if self.training else 0
         if self.encoder is not None:
-            states = self.encoder(source, self.dropout)
-        memory = self.translator.remember(states, source, table, self.dropout)
-        decoded, attention = self.translator.decode(memory, source, target, table, self.dropout)
+            states = self.encoder(source, dropout)
+        memory = self.translator.remember(states, source, table, dropout)
+        decoded, attention = self.translator.decode(memory, source, target, table, dropout)
         logits = (decoded.flatten(0, 1) @ table.T).float() + bias
-        entropy = F.cross_entropy(logits, target["piece"].flatten(), ignore_index=-1, reduction="sum")
+        pieces = target["piece"].flatten()
+        loss = entropy = F.cross_entropy(logits, pieces, ignore_index=-1, reduction="sum")
+        if self.smoothing:
+            loss = loss.lerp(((logits.logsumexp(1) - logits.mean(1)) * (pieces >= 0)).sum(), self.smoothing)
         # A hint counts as the source pieces that it stands for.
         partner = (source["start"][:, None] < target["end"][..., None]) & (
             target["start"][..., None] < source["end"][:, None]
         )
         missed = -((attention * partner).sum(-1) + 1e-3).log() * (target["end"] > target["start"])
-        return entropy + ALIGNMENT_WEIGHT * missed.sum(), entropy.detach()
+        return loss + ALIGNMENT_WEIGHT * missed.sum(), entropy.detach()
 
 
 def sample_pieces(batch: Batch, weights: Tensor, size: int) -> tuple[Tensor, Tensor]:

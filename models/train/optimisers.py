@@ -33,6 +33,23 @@ def by_rows(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
     weight.addcmul_(grad, scale.add(1e-30).rsqrt()[:, None], value=-rate)
 
 
+class Prior:
+    """Draws a table toward the nearest linear map of the encoder's embeddings. A row that few sentences
+    have would otherwise drift, and keep what those sentences said and little of what its piece means."""
+
+    EVERY, SHARE = 32, 0.025
+
+    def __init__(self, embeddings: Tensor, counts: Tensor) -> None:
+        self.features = torch.cat([embeddings, torch.ones_like(counts)[:, None], counts.log1p()[:, None]], 1)
+        trusted = self.features * (counts.clamp(max=300)[:, None] + 1)
+        gram = trusted.T @ self.features
+        self.fit = torch.linalg.pinv(gram.double(), hermitian=True).float() @ trusted.T
+
+    def pull(self, table: Tensor, step: int, rate: float) -> None:
+        if step % self.EVERY == 0:
+            table.lerp_(self.features @ (self.fit @ table), self.SHARE * rate)
+
+
 def rotated(x: Tensor, bases: Bases, back: bool = False) -> Tensor:
     left, right = bases
     if left is not None:
@@ -60,7 +77,7 @@ def refresh_bases(state: State) -> None:
 
 def soap(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
     """Adam in the eigenbasis of the gradient's covariance (Vyas et al. 2024), on sides up to WIDTH."""
-    steps, decay = state["steps"], 0.04
+    steps, decay = state["steps"], 0.2
     if steps == 1:
         covariances = [grad.new_zeros(n, n) if n <= WIDTH else None for n in grad.shape]
         state.update(covariances=covariances, bases=[None, None], device=grad.device.type)
@@ -80,7 +97,7 @@ def step(name: str, state: State, weight: Tensor, grad: Tensor, rate: float) -> 
     if name.startswith("encoder."):
         adam(state, weight, grad, 1e-4 * rate)
     elif name == "translator.table":
-        by_rows(state, weight, grad, 0.02 * rate)
+        by_rows(state, weight, grad, 0.018 * rate)
     elif name.endswith(".weight") and weight.dim() == 2:
         soap(state, weight, grad, 1.3e-3 * rate)
     elif "decoder_norm" in name:  # It carries the scale of the logits, so it is some 15 times smaller.

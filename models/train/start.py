@@ -38,14 +38,18 @@ def whitened(x: Tensor) -> Tensor:
     return F.normalize(x @ vectors / (values + values.median() * 0.1) ** 0.35 @ vectors.T, dim=1) * WIDTH**0.5
 
 
+def piece_embeddings(folder: Path) -> Tensor:
+    """What the encoder knows of each of a direction's output pieces."""
+    embeddings = load_file(folder.parent / "encoder.safetensors")["table"]
+    return whitened(embeddings[read_vocabulary(folder)["encoder_ids"]])
+
+
 @torch.no_grad()
 def starting_model(folder: Path, bridge: int, decoder: int) -> Translator:
     """This direction's weights; or else the other direction's under a new table; or else fresh ones."""
     if (folder / "weights.safetensors").exists():
         return grown(load_file(folder / "weights.safetensors"), bridge, decoder)
-    vocabulary = read_vocabulary(folder)
-    embeddings = load_file(folder.parent / "encoder.safetensors")["table"]
-    table = whitened(embeddings[vocabulary["encoder_ids"]])
+    vocabulary, table = read_vocabulary(folder), piece_embeddings(folder)
     counts = torch.tensor(vocabulary["counts"]) + 1
     for i, piece in enumerate(vocabulary["pieces"]):
         if len(piece) == 1 and ord(piece) in SLOTS:  # The encoder sees all slots alike.
@@ -57,10 +61,7 @@ def starting_model(folder: Path, bridge: int, decoder: int) -> Translator:
         weights, theirs = load_file(other / "weights.safetensors"), read_vocabulary(other)
         # The encoder's embeddings are cross-lingual, so the map from them to trained rows carries over.
         used = torch.tensor(theirs["counts"]) > 30
-        mapped = (
-            table
-            @ torch.linalg.lstsq(whitened(embeddings[theirs["encoder_ids"]])[used], weights["table"][used]).solution
-        )
+        mapped = table @ torch.linalg.lstsq(piece_embeddings(other)[used], weights["table"][used]).solution
         own["table"] = F.normalize(mapped, dim=1) * WIDTH**0.5
         rows = {piece: i for i, piece in enumerate(theirs["pieces"])}
         for i, piece in enumerate(vocabulary["pieces"]):

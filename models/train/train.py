@@ -24,9 +24,9 @@ import optimisers
 import rows
 from network import Encoder
 from objective import Objective, sample_pieces
-from start import read_vocabulary, starting_model
+from start import piece_embeddings, read_vocabulary, starting_model
 
-WARM_UP, SAVE_EVERY, AVERAGE_EVERY, AVERAGE_SHARE = 60, 400, 8, 0.04
+WARM_UP, SAVE_EVERY, AVERAGE_EVERY, AVERAGE_SHARE = 40, 300, 4, 0.04
 
 
 def arguments() -> argparse.Namespace:
@@ -37,7 +37,8 @@ def arguments() -> argparse.Namespace:
     add("--minutes", type=float, required=True)
     add("--decay", type=float, default=0, help="minutes at the end over which the rate falls to nothing")
     add("--rate", type=float, default=1, help="share of the full learning rate")
-    add("--dropout", type=float, default=0)
+    add("--dropout", type=float, default=0.1)
+    add("--smoothing", type=float, default=0, help="label smoothing")
     add("--bridge", type=int, default=2, help="layers; a shallower model grows")
     add("--decoder", type=int, default=3)
     add("--dev", type=Path, help="pairs to report the loss on")
@@ -48,7 +49,7 @@ def arguments() -> argparse.Namespace:
     add("--device", type=torch.device, default="cuda" if gpu else "cpu")
     add("--workers", type=int, default=1 if gpu else len(os.sched_getaffinity(0)))
     add("--rows", type=int, default=192 if gpu else 8, help="rows of a batch")
-    add("--batches", type=int, default=1 if gpu else 6, help="batches of a step")
+    add("--batches", type=int, default=1 if gpu else 10, help="batches of a step")
     add("--sampled", type=int, default=1 << 20 if gpu else 2048, help="pieces in the softmax")
     add("--compile", action=argparse.BooleanOptionalAction, default=True)
     return parser.parse_args()
@@ -69,13 +70,16 @@ class Run:
         if options.encoder != "stream":
             encoder = Encoder(load_file(options.work / "encoder.safetensors")).requires_grad_(options.encoder == "tune")
         translator = starting_model(self.folder, options.bridge, options.decoder)
-        self.objective = Objective(translator, encoder, options.dropout).to(options.device).share_memory()
+        objective = Objective(translator, encoder, options.dropout, options.smoothing)
+        self.objective = objective.to(options.device).share_memory()
         self.weights = {name: w for name, w in self.objective.named_parameters() if w.requires_grad}
         self.average = {name: w.detach().clone().share_memory_() for name, w in self.weights.items()}
         self.grads = [
             {n: torch.zeros_like(w).share_memory_() for n, w in self.weights.items()} for _ in range(options.workers)
         ]
-        self.sampling = (torch.tensor(read_vocabulary(self.folder)["counts"], device=options.device) + 3) ** 0.75
+        counts = torch.tensor(read_vocabulary(self.folder)["counts"], device=options.device).float()
+        self.sampling = (counts + 3) ** 0.75
+        self.prior = optimisers.Prior(piece_embeddings(self.folder).to(options.device), counts)
         saved = self.folder / "weights.json"
         self.record = {"steps": 0, "pieces": 0, "minutes": 0.0} | (
             json.loads(saved.read_text() or "{}") if saved.exists() else {}
@@ -154,6 +158,8 @@ class Worker:
             with self.fast_floats():
                 optimisers.step(name, state, weight.data, grad, rate * min(1, (state.get("steps", 0) + 1) / WARM_UP))
             grad.zero_()
+            if name == "translator.table":
+                self.run.prior.pull(weight.data, step, rate)
             if step % AVERAGE_EVERY == 0:
                 self.run.average[name].lerp_(weight, max(AVERAGE_SHARE, AVERAGE_EVERY / step))
 
