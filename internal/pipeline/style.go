@@ -47,8 +47,8 @@ func politeStem(t morph.Token) (string, bool) {
 // honorificVerbs have an irregular stem.
 var honorificVerbs = text.Set("下さる 為さる 仰る いらっしゃる 御座る")
 
-// politeEnding returns the edit that ends a plain statement in the polite style, if it has one.
-func politeEnding(s string, tokens []morph.Token) (edit text.Edit, ok bool) {
+// PoliteEnding returns the edit that ends a plain statement in the polite style, if it has one.
+func PoliteEnding(s string, tokens []morph.Token) (edit text.Edit, ok bool) {
 	n := len(tokens) - 2
 	if n < 0 || tokens[n+1].Base != "。" || !strings.HasPrefix(tokens[n].Form, "終止形") && tokens[n].Of(s) != "だろう" || StyleOf(tokens) != network.Plain {
 		return edit, false
@@ -86,7 +86,7 @@ func (t *translator) keepPolite(j *job, translation *Translation) {
 	if t.Language != text.English || j.item.Style != network.Polite || j.item.unfinished() {
 		return
 	}
-	if edit, ok := politeEnding(translation.Text, t.Japanese.Analyze(translation.Text)); ok {
+	if edit, ok := PoliteEnding(translation.Text, t.Japanese.Analyze(translation.Text)); ok {
 		if mended, _ := text.Rewrite(translation.Text, []text.Edit{edit}); len(j.source.missing(mended)) == 0 {
 			translation.edit(edit)
 		}

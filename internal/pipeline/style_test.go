@@ -19,7 +19,7 @@ func TestPlainStatementsBecomePolite(t *testing.T) {
 		"本を買いました。": "本を買いました。", "早く行け。": "早く行け。", "「行った。」": "「行った。」", "赤い花。": "赤い花。",
 	} {
 		got := plain
-		if edit, ok := politeEnding(plain, analyzer.Analyze(plain)); ok {
+		if edit, ok := PoliteEnding(plain, analyzer.Analyze(plain)); ok {
 			got, _ = text.Rewrite(plain, []text.Edit{edit})
 		}
 		if got != want {

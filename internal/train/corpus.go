@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/ambimt/ambimt/internal/align"
 	"github.com/ambimt/ambimt/internal/fault"
@@ -48,7 +49,9 @@ func newCorpus(name string) Corpus {
 	return c
 }
 
-func (c Corpus) isTerms() bool { return c.Tag == newCorpus(edictCorpus).Tag }
+var termsTag = sync.OnceValue(func() network.Tag { return newCorpus(edictCorpus).Tag })
+
+func (c Corpus) isTerms() bool { return c.Tag == termsTag() }
 
 // Data is the aligned pairs of a work folder.
 type Data struct {

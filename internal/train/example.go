@@ -47,6 +47,10 @@ type maker struct {
 	// withSenses is how often an example is tagged, and withStates that the encoder runs for the rest too.
 	withSenses float64
 	withStates bool
+
+	rewordings map[string][]rewording
+	// names are those met lately, in both languages: Japanese ones, and foreign ones.
+	names [2][][2]string
 }
 
 func (m *maker) chance(p float64) bool { return !m.plain && m.rng.Float64() < p }
@@ -61,6 +65,11 @@ func (m *maker) example(p Pair) (example, bool) {
 		tags[1] = pipeline.StyleOf(m.Japanese.Analyze(p.Text[to]))
 	}
 	segmented := strings.Contains(p.Text[from], segment.Break)
+	if !segmented && !m.plain && !corpus.isTerms() {
+		if p = m.rename(p); from == text.Japanese {
+			p = m.reword(p)
+		}
+	}
 	if !segmented && m.chance(unfinishedShare[from]) {
 		if cut, ok := m.unfinished(p); ok {
 			p, tags[2] = cut, network.Unfinished
