@@ -36,7 +36,7 @@ func (s *setup) translationFlags(c *cobra.Command) {
 	f.StringVar(&s.config.Glossary, "glossary", "", "a TSV, CSV or TBX file of terms")
 	f.StringVar(&s.options.NameOrder, "name-order", "", "given-first or surname-first, for Japanese names (default given-first)")
 	f.BoolVar(&s.options.Macrons, "macrons", false, "mark the long vowels of Japanese names, as in Ōtani")
-	f.StringSliceVar(&s.options.Without, "without", nil, "features to turn off: senses,names,numbers,normalize,glosses,preedit,shortlist")
+	f.StringSliceVar(&s.options.Without, "without", nil, "features to turn off: senses,names,numbers,normalize,glosses,phrases,preedit,shortlist")
 	f.StringSliceVar(&s.options.Withhold, "withhold", nil, "keep senses with these flags from the translator: unknown_class,unknown_confidence,uncertain")
 	f.StringArrayVar(&s.options.Protect, "protect", nil, "a regular expression for more text to keep as it is (may be repeated)")
 }

@@ -28,6 +28,9 @@ func (t *translator) read(u *unit) (*job, []*unit) {
 	}
 	s := t.Read(written, claims, 0, !without[WithNormalize])
 	s.Map = moved.Then(s.Map)
+	if parts, ok := u.cutOpening(s); ok {
+		return nil, parts
+	}
 	if len(s.Pieces) <= longestSource && !without[WithNumbers] {
 		s.Annotate(t.Numbers(s))
 	}
@@ -63,6 +66,7 @@ func (t *translator) annotate(u *kernels.Unit, j *job) bool {
 	switch {
 	case it.goal != toTranslation:
 		j.translations = copied(j.Span, j.text())
+	case j.asPhrase():
 	case len(s.Annotations) == 1 && s.Annotations[0].Kind == text.Person && s.Annotations[0].Len() == len(s.Text):
 		j.translations = copied(j.Span, s.Annotations[0].Target) // The model could only add to a name by itself.
 	default:
@@ -87,6 +91,7 @@ func (t *translator) addGlosses(j *job, matches []lexicon.Match) {
 		for _, name := range LatinNames(s) {
 			s.addName(name)
 		}
+		t.spellLoanwords(matches)
 	}
 	if t.direction.Source == nil { // An imported model takes no suggestions.
 		s.Annotate(append(t.guessedGlosses(s), Glosses(matches)...))

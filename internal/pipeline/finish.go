@@ -15,6 +15,9 @@ func (t *translator) finish(j *job, found []search.Hypothesis, last bool) bool {
 	var sound, flawed []Translation
 	for _, h := range found {
 		translation := t.translation(j, h)
+		if j.item.continuation == nil { // A stream cannot take back what it has said.
+			t.mendSpellings(j.source, &translation)
+		}
 		switch missing := j.source.missing(translation.Text); {
 		case j.item.unfinished() || len(missing) == 0 && (j.item.Without[WithNumbers] || !j.source.invents(translation.Text)):
 			sound = append(sound, translation)
@@ -30,6 +33,7 @@ func (t *translator) finish(j *job, found []search.Hypothesis, last bool) bool {
 	}
 	for _, translation := range sound {
 		t.keepPolite(j, &translation)
+		t.mendCapital(j, &translation)
 		t.restore(j, &translation)
 		if len(j.translations) < j.item.Wanted && !slices.ContainsFunc(j.translations, func(other Translation) bool { return other.Text == translation.Text }) {
 			j.translations = append(j.translations, translation)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/ambimt/ambimt/internal/lexicon"
 	"github.com/ambimt/ambimt/internal/model"
 	"github.com/ambimt/ambimt/internal/names"
 	"github.com/ambimt/ambimt/internal/text"
@@ -110,4 +111,21 @@ func (p *Pipeline) Speller() (names.Names, error) {
 		return names.Names{}, err
 	}
 	return t.names, nil
+}
+
+// foreignSound marks katakana as a loanword's: native words seldom have these sounds, or end in a bare consonant's kana.
+var foreignSound = regexp.MustCompile(`[ーァィェォヴパピプペポ]|[スルトドクグフムブズ]$`)
+
+// spellLoanwords suggests a likely Latin spelling for foreign words that no dictionary has, in place of their romaji.
+func (t *translator) spellLoanwords(matches []lexicon.Match) {
+	for _, m := range matches {
+		word := m.Words[0]
+		if len(m.Glosses) == 1 && m.Glosses[0].Text == word.Latin && text.All(m.Key, text.IsKatakana) && foreignSound.MatchString(m.Key) && t.Japanese.Entries(m.Key) == nil {
+			if latin, listed := t.names.ListedForeign(m.Key); listed {
+				m.Glosses[0].Text = latin
+			} else if latin = t.names.Transliterate(m.Key); latin != "" {
+				m.Glosses[0].Text = latin
+			}
+		}
+	}
 }

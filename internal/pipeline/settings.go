@@ -16,6 +16,7 @@ type Feature string
 // The features.
 const (
 	WithGlosses   Feature = "glosses"
+	WithPhrases   Feature = "phrases"
 	WithNumbers   Feature = "numbers"
 	WithNames     Feature = "names"
 	WithSenses    Feature = "senses"
@@ -25,7 +26,7 @@ const (
 )
 
 // Features lists them all.
-var Features = []Feature{WithSenses, WithNames, WithNumbers, WithNormalize, WithGlosses, WithPreEdit, WithShortlist}
+var Features = []Feature{WithSenses, WithNames, WithNumbers, WithNormalize, WithGlosses, WithPhrases, WithPreEdit, WithShortlist}
 
 // Settings are a call's checked options.
 type Settings struct {

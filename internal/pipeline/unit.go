@@ -199,7 +199,11 @@ func (u *unit) halve(s *Source, least float64) (pending []*unit, ok bool) {
 		}
 	}
 	words = slices.DeleteFunc(words, func(w text.Word) bool { return w.Start < 0 })
-	at := sentence.Halve(s.Text, words, least)
+	return u.cut(s, sentence.Halve(s.Text, words, least))
+}
+
+// cut makes two parts of a unit, at a place in its source.
+func (u *unit) cut(s *Source, at int) (pending []*unit, ok bool) {
 	if at = u.Start + s.Map.Back(text.At(at, len(s.Text))).Start; at <= u.Start || at >= u.End {
 		return nil, false
 	}
@@ -233,7 +237,7 @@ func (u *unit) gather(ranks int) {
 				gap = u.item.gap(gap, part.joint, j.Text, t.Text)
 			}
 			if i > 0 && part.joint == afterClause && u.item.from == text.Japanese {
-				gap, t.Text = u.item.runOn(j.Text, gap, t.Text)
+				gap, t.Text = part.runOn(j.Text, gap, t.Text)
 			}
 			j.add(gap, t)
 			at = part.End
@@ -244,16 +248,22 @@ func (u *unit) gather(ranks int) {
 }
 
 // runOn joins the English of two clauses that were translated apart, where the first does not end a sentence.
-func (i *item) runOn(before, gap, after string) (string, string) {
+func (u *unit) runOn(before, gap, after string) (string, string) {
 	if last := text.Last(before); last != ',' && !text.IsLatin(last) && !text.IsDigit(last) {
 		return gap, after
-	} else if last != ',' {
+	} else if last != ',' && !strings.HasSuffix(before, " and") && !strings.HasSuffix(before, " but") {
 		gap = "," + gap
 	}
-	if first, _, _ := strings.Cut(after, " "); first != "I" && text.All(first, text.IsASCII) && first == text.Capitalise(strings.ToLower(first)) {
-		if words := i.English.Words(first); len(words) > 0 && words[0].Class == text.Function && words[0].Base != "i" {
-			after = strings.ToLower(first) + after[len(first):]
-		}
+	rest := strings.TrimLeftFunc(after, text.IsLatin)
+	word := after[:len(after)-len(rest)]
+	lower := strings.ToLower(word)
+	suggested := func(form string) bool {
+		return slices.ContainsFunc(u.annotations, func(a text.Annotation) bool {
+			return a.Kind != text.Phrase && strings.HasPrefix(a.Target+" ", form+" ")
+		})
+	}
+	if word != "I" && word == text.Capitalise(lower) && !suggested(word) && (suggested(lower) || u.item.usuallyLower(word)) {
+		after = lower + rest
 	}
 	return gap, after
 }

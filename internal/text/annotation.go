@@ -23,6 +23,7 @@ const (
 	Sense        Kind = "sense"
 	Gloss        Kind = "gloss"
 	Slang        Kind = "slang"
+	Phrase       Kind = "phrase" // A set phrase that is a whole sentence or clause.
 )
 
 var precedence = []Kind{Pin, Term, Literal, Mark, Number, Person, Place, Organization, Sense, Gloss}

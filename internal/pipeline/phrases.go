@@ -1,0 +1,40 @@
+package pipeline
+
+import (
+	"github.com/ambimt/ambimt/internal/network"
+	"github.com/ambimt/ambimt/internal/phrase"
+	"github.com/ambimt/ambimt/internal/text"
+)
+
+// takesPhrases reports whether set phrases may stand in for the model on a unit. A stream must go on from what it has said.
+func (u *unit) takesPhrases() bool {
+	it, c := u.item, u.item.continuation
+	return it.goal == toTranslation && !it.Without[WithPhrases] && it.direction.Source == nil &&
+		(c == nil || !c.Unfinished && c.Prefix == nil && c.Context == "")
+}
+
+// asPhrase translates a job that is a set phrase, unless the caller has a wording for part of it.
+func (j *job) asPhrase() bool {
+	if !j.takesPhrases() || j.claims() != nil {
+		return false
+	}
+	s := j.source
+	translation, ok := phrase.Translate(j.item.from, s.Text, j.item.Style == network.Plain)
+	if ok {
+		s.Annotations, j.unused = []text.Annotation{{Kind: text.Phrase, Span: text.At(0, len(s.Text)), Target: translation, Confidence: 1, Firm: true}}, nil
+		j.translations = copied(j.Span, translation)
+	}
+	return ok
+}
+
+// cutOpening cuts off a set phrase that opens a sentence.
+func (u *unit) cutOpening(s *Source) (pending []*unit, ok bool) {
+	if u.item.from != text.Japanese || !u.takesPhrases() || u.lifted.Len() > 0 {
+		return nil, false
+	}
+	size := phrase.Opening(s.Text)
+	if _, whole := phrase.Translate(text.Japanese, s.Text, false); size == 0 || whole || len(s.Annotations) > 0 && s.Annotations[0].Start < size {
+		return nil, false
+	}
+	return u.cut(s, size)
+}
