@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,10 +30,9 @@ func callAll(ctx context.Context, e *engine.Engine, call method, lines []string,
 
 type evaluation struct {
 	setup
-	files  []string
-	save   string
-	json   bool
-	engine *engine.Engine // Once caller has opened it.
+	files []string
+	save  string
+	json  bool
 }
 
 func evalCommand() *cobra.Command {
@@ -88,10 +88,36 @@ func (v *evaluation) run(c *cobra.Command, args []string) error {
 // caller opens the engine for a measurement's calls.
 func (v *evaluation) caller(ctx context.Context) (eval.Call, error) {
 	e, err := engine.Open(v.config)
-	v.engine = e
+	return callsOn(ctx, e), err
+}
+
+func callsOn(ctx context.Context, e *engine.Engine) eval.Call {
 	return func(m method, lines []string, options engine.Options) ([]engine.Result, error) {
 		return callAll(ctx, e, m, lines, options)
-	}, err
+	}
+}
+
+// variant is a row of a report: a way to translate, and its name.
+type variant struct {
+	name    string
+	call    eval.Call
+	options engine.Options
+}
+
+func without(options engine.Options, feature string) engine.Options {
+	options.Without = append(slices.Clone(options.Without), feature)
+	return options
+}
+
+func translateEach(sources []string, variants ...variant) (systems []eval.System, err error) {
+	for _, v := range variants {
+		results, err := v.call((*engine.Engine).Translate, sources, v.options)
+		if err != nil {
+			return nil, err
+		}
+		systems = append(systems, eval.System{Name: v.name, Outputs: eval.Texts(results)})
+	}
+	return systems, nil
 }
 
 func (v *evaluation) readSystems() (systems []eval.System, err error) {
@@ -113,20 +139,9 @@ func (v *evaluation) systems(ctx context.Context, sources []string) (systems []e
 	if err != nil {
 		return nil, err
 	}
-	runs := [][]string{nil}
-	if v.options.Without != nil {
-		runs = append(runs, v.options.Without)
+	variants := []variant{{"ambimt", call, v.options}}
+	if variants[0].options.Without = nil; v.options.Without != nil {
+		variants = append(variants, variant{"without " + strings.Join(v.options.Without, ","), call, v.options})
 	}
-	for _, without := range runs {
-		options, name := v.options, "ambimt"
-		if options.Without = without; without != nil {
-			name = "without " + strings.Join(without, ",")
-		}
-		results, err := call((*engine.Engine).Translate, sources, options)
-		if err != nil {
-			return nil, err
-		}
-		systems = append(systems, eval.System{Name: name, Outputs: eval.Texts(results)})
-	}
-	return systems, nil
+	return translateEach(sources, variants...)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ambimt/ambimt/engine"
 	"github.com/ambimt/ambimt/internal/eval"
 	"github.com/ambimt/ambimt/internal/fault"
 	"github.com/ambimt/ambimt/internal/file"
@@ -69,12 +68,9 @@ func (v *contrastEvaluation) run(c *cobra.Command, args []string) error {
 
 func (v *contrastEvaluation) contrast(call eval.Call, phenomena []eval.Phenomenon, sources []string) error {
 	systems, err := v.readSystems()
-	for i := 0; i < 2 && v.files == nil && err == nil; i++ {
-		var results []engine.Result
-		options := v.options
-		options.To, options.Without = "en", append(slices.Clone(options.Without), []string{"normalize"}[:i]...)
-		results, err = call((*engine.Engine).Translate, sources, options)
-		systems = append(systems, eval.System{Name: []string{"ambimt", "without normalize"}[i], Outputs: eval.Texts(results)})
+	if options := v.options; v.files == nil {
+		options.To = "en"
+		systems, err = translateEach(sources, variant{"ambimt", call, options}, variant{"without normalize", call, without(options, "normalize")})
 	}
 	for i := 0; i < len(systems) && err == nil; i++ {
 		var effects []eval.Effect

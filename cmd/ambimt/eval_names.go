@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ambimt/ambimt/engine"
 	"github.com/ambimt/ambimt/internal/eval"
 	"github.com/ambimt/ambimt/internal/file"
 	"github.com/ambimt/ambimt/internal/text"
@@ -35,11 +36,12 @@ func evalNamesCommand() *cobra.Command {
 }
 
 func (v *nameEvaluation) run(c *cobra.Command, args []string) error {
-	call, err := v.caller(c.Context())
+	e, err := engine.Open(v.config)
 	if err != nil {
 		return err
 	}
-	speller, err := v.engine.Speller()
+	call := callsOn(c.Context(), e)
+	speller, err := e.Speller()
 	if err == nil && v.labelled != "" {
 		var sentences []train.Labelled
 		if sentences, err = train.ReadLabelled(v.labelled); err == nil {

@@ -41,11 +41,12 @@ func (v *senseEvaluation) run(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	call, err := v.caller(c.Context())
+	e, err := engine.Open(v.config)
 	if err != nil {
 		return err
 	}
-	reader, words, err := v.engine.Senses(from)
+	call := callsOn(c.Context(), e)
+	reader, words, err := e.Senses(from)
 	if err != nil {
 		return err
 	}
@@ -56,29 +57,26 @@ func (v *senseEvaluation) run(c *cobra.Command, args []string) error {
 	if err := measure.Tagger(c.OutOrStdout(), call); err != nil || v.taggerOnly {
 		return err
 	}
-	var systems []eval.System
-	add := func(name string, call eval.Call, change func(*engine.Options)) {
-		var results []engine.Result
-		options := v.options
-		options.Withhold = nil
-		if change(&options); err == nil {
-			results, err = call((*engine.Engine).Translate, set[from], options)
-			systems = append(systems, eval.System{Name: name, Outputs: eval.Texts(results)})
-		}
-	}
-	add("no tags", call, func(o *engine.Options) { o.Without = append(o.Without, "senses") })
-	add("predicted senses", call, func(*engine.Options) {})
+	options := v.options
+	options.Withhold = nil
+	variants := []variant{{"no tags", call, without(options, "senses")}, {"predicted senses", call, options}}
 	for _, flag := range v.options.Withhold {
-		add("predicted, less "+flag, call, func(o *engine.Options) { o.Withhold = []string{flag} })
+		own := options
+		own.Withhold = []string{flag}
+		variants = append(variants, variant{"predicted, less " + flag, call, own})
 	}
-	for i := 0; i < len(v.dictionaries) && err == nil; i++ {
-		var own eval.Call
+	for _, path := range v.dictionaries {
 		other := v.evaluation
-		other.config.Model, other.config.Lexicon = v.dictionaries[i], ""
-		own, err = other.caller(c.Context())
-		add("dictionary senses, "+v.dictionaries[i], own, func(*engine.Options) {})
+		other.config.Model, other.config.Lexicon = path, ""
+		own, err := other.caller(c.Context())
+		if err != nil {
+			return err
+		}
+		variants = append(variants, variant{"dictionary senses, " + path, own, options})
 	}
-	if add("gold senses, pinned", call, func(o *engine.Options) { o.Pins = measure.Gold() }); err != nil {
+	options.Pins = measure.Gold()
+	systems, err := translateEach(set[from], append(variants, variant{"gold senses, pinned", call, options})...)
+	if err != nil {
 		return err
 	}
 	return measure.Selection(c.OutOrStdout(), systems, v.shown)

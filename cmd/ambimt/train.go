@@ -73,6 +73,7 @@ func feedCommand() *cobra.Command {
 	f.IntVar(&p.Skip, "skip", 0, "pairs of this share that were used already")
 	f.IntVar(&p.Source, "source", 168, "source and hint positions in a row")
 	f.IntVar(&p.Target, "target", 112, "target positions in a row")
+	f.BoolVar(&p.Closing, "closing", false, "weigh the corpora as for the run before a release")
 	f.BoolVar(&p.States, "states", true, "include the encoder's states")
 	return c
 }

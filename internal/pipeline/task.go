@@ -11,14 +11,26 @@ import (
 )
 
 // tuning is a direction's search settings, chosen on development sets. ratio is the usual
-// number of output pieces for each source piece. senseReward is for writing a sense that the tagger is sure of.
-type tuning struct{ lengthReward, coverage, repetition, margin, ratio, senseReward float32 }
+// number of output pieces for each source piece. senseReward is for writing a sense that the
+// tagger is sure of, and glossReward for a dictionary's suggestion.
+type tuning struct{ lengthReward, coverage, repetition, margin, ratio, senseReward, glossReward float32 }
 
-var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 5, 1.1, 0}, text.English: {1.2, 1, 0.5, 5, 1.2, 0}}
+var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 5, 1.1, 0, 0.7}, text.English: {1.2, 1, 0.5, 5, 1.2, 0, 0}}
 
 // An imported model's attention was not trained to cover the source, and a large model seldom repeats itself.
 // It reads no hints, so senses reach it through the search.
 var importedTuning = tuning{lengthReward: 0.5, margin: 5, ratio: 1.1, senseReward: 1}
+
+// reward is what the search gains by writing a suggestion.
+func (t tuning) reward(a text.Annotation) float32 {
+	switch a.Kind {
+	case text.Sense:
+		return t.senseReward * a.Confidence
+	case text.Gloss:
+		return t.glossReward
+	}
+	return 0
+}
 
 // constrainedBeam is the least beam that leaves room for hypotheses at several stages of their constraints.
 const constrainedBeam = 6
@@ -41,8 +53,8 @@ func (t *translator) task(j *job) search.Task {
 		}
 	}
 	for _, a := range s.Annotations {
-		if cover(a.Span); a.Kind == text.Sense && t.tuning.senseReward > 0 {
-			task.Favours = append(task.Favours, search.Favour{Wordings: t.spellings(t.inflected(a)), Reward: t.tuning.senseReward * a.Confidence})
+		if cover(a.Span); t.tuning.reward(a) > 0 {
+			task.Favours = append(task.Favours, search.Favour{Wordings: t.spellings(t.inflected(a)), Reward: t.tuning.reward(a)})
 		}
 	}
 	for _, word := range s.Words {

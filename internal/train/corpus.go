@@ -30,20 +30,26 @@ const maxBytes = 600
 
 // Corpus is how one file's pairs are used.
 type Corpus struct {
-	Name      string
-	Weight    float64
+	Name string
+	// Weight is the passes over it in an epoch. Closing is the same for the run before a release,
+	// which favours general prose: a long run at that weight would learn it by heart.
+	Weight, Closing float64
+	// Only names the one direction that may learn from it, or is empty.
+	Only      string
 	Tag       network.Tag
 	TagChance float64
 }
 
 func newCorpus(name string) Corpus {
-	c := Corpus{Name: name, Weight: 1, Tag: network.NoTag}
+	c := Corpus{Name: name, Weight: 1, Closing: 1, Tag: network.NoTag}
 	for _, row := range text.Table(mixTable) {
 		if row[0] == name {
-			tag, _ := strconv.Atoi(row[2])
+			tag, _ := strconv.Atoi(row[3])
 			c.Tag = network.FirstCorpus + network.Tag(tag)
 			c.Weight, _ = strconv.ParseFloat(row[1], 64)
-			c.TagChance, _ = strconv.ParseFloat(row[3], 64)
+			c.Closing, _ = strconv.ParseFloat(row[2], 64)
+			c.TagChance, _ = strconv.ParseFloat(row[4], 64)
+			c.Only = strings.Join(row[5:], "")
 		}
 	}
 	return c

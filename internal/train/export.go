@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/subword"
 	"github.com/ambimt/ambimt/internal/text"
+	"github.com/ambimt/ambimt/kernels"
 )
 
 // partnersPerPiece bounds each source piece's part of a shortlist.
@@ -36,6 +38,7 @@ func Export(work string, from text.Language, weights string, threads int) error 
 	if err != nil {
 		return err
 	}
+	coarsen(tensors["table"])
 	manifest := bundle.Manifest{Kind: from.Direction(), Licence: model.Licence}
 	if manifest.Training, err = os.ReadFile(recordPath(directionFile(work, from, weightsFile))); err != nil {
 		return err
@@ -59,6 +62,19 @@ func Export(work string, from text.Language, weights string, threads int) error 
 		manifest.Checks = append(manifest.Checks, check)
 	}
 	return model.SaveDirection(work, manifest, config, v.Pieces, partners, tensors)
+}
+
+// coarsen rounds a table to the odd steps of its quantisation. Six bits do for it, and it is half of a bundle.
+func coarsen(table bundle.Tensor) {
+	if len(table.Shape) != 2 || len(table.Data) == 0 {
+		return // Loading the bundle will say so.
+	}
+	for row := range slices.Chunk(table.Data, table.Shape[1]) {
+		step := float64(max(slices.Max(row), -slices.Min(row))) / kernels.MaxWeight
+		for i := 0; i < len(row) && step > 0; i++ {
+			row[i] = float32((2*math.Floor(float64(row[i])/step/2) + 1) * step)
+		}
+	}
 }
 
 // ExportEncoder packs an encoder that was trained along with a direction. It gets a new id, so

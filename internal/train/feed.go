@@ -30,6 +30,8 @@ type Feeding struct {
 	// Source and Target are the positions of a row.
 	Source, Target int
 	States         bool
+	// Closing picks the corpora's weights for the run before a release.
+	Closing bool
 }
 
 // A row's columns. Each position belongs to a sentence, or to -1 as padding.
@@ -99,7 +101,11 @@ func (f Feeding) maker() (*maker, error) {
 	if m.data, err = LoadData(f.Work); err != nil {
 		return nil, err
 	}
-	if m.data.Pairs = slices.DeleteFunc(m.data.Pairs, Pair.HeldOut); uint64(len(m.data.Pairs)) < f.Shards {
+	unfit := func(p Pair) bool {
+		only := m.data.Corpora[p.Corpus].Only
+		return p.HeldOut() || only != "" && only != f.From.Direction()
+	}
+	if m.data.Pairs = slices.DeleteFunc(m.data.Pairs, unfit); uint64(len(m.data.Pairs)) < f.Shards {
 		return nil, fault.New(fault.InvalidArgument, "there are too few pairs to train on")
 	}
 	return m, nil
@@ -120,7 +126,12 @@ func (f Feeding) order(d *Data) iter.Seq2[int, Pair] {
 		for used := 0; ; {
 			var turn []int
 			for i := int(f.Shard); i < len(due); i += int(f.Shards) {
-				for due[i] += d.Corpora[d.Pairs[i].Corpus].Weight / slicesPerEpoch; due[i] >= 1; due[i]-- {
+				corpus := &d.Corpora[d.Pairs[i].Corpus]
+				weight := corpus.Weight
+				if f.Closing {
+					weight = corpus.Closing
+				}
+				for due[i] += weight / slicesPerEpoch; due[i] >= 1; due[i]-- {
 					turn = append(turn, i)
 				}
 			}

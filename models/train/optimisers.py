@@ -41,13 +41,14 @@ class Prior:
 
     def __init__(self, embeddings: Tensor, counts: Tensor) -> None:
         self.features = torch.cat([embeddings, torch.ones_like(counts)[:, None], counts.log1p()[:, None]], 1)
+        self.shares = (counts > 0)[:, None] * self.SHARE  # What these pairs do not have, they could not teach again.
         trusted = self.features * (counts.clamp(max=300)[:, None] + 1)
         gram = trusted.T @ self.features
         self.fit = torch.linalg.pinv(gram.double(), hermitian=True).float() @ trusted.T
 
     def pull(self, table: Tensor, step: int, rate: float) -> None:
         if step % self.EVERY == 0:
-            table.lerp_(self.features @ (self.fit @ table), self.SHARE * rate)
+            table.lerp_(self.features @ (self.fit @ table), self.shares * rate)
 
 
 def rotated(x: Tensor, bases: Bases, back: bool = False) -> Tensor:

@@ -36,6 +36,7 @@ def arguments() -> argparse.Namespace:
     add("direction", choices=["ja-en", "en-ja"])
     add("--minutes", type=float, required=True)
     add("--decay", type=float, default=0, help="minutes at the end over which the rate falls to nothing")
+    add("--closing", action="store_true", help="favour general prose, as the run before a release does")
     add("--rate", type=float, default=1, help="share of the full learning rate")
     add("--dropout", type=float, default=0.1)
     add("--smoothing", type=float, default=0, help="label smoothing")
@@ -107,7 +108,8 @@ class Worker:
         saved = torch.load(self.path, self.options.device) if self.path.exists() else {}
         self.states = saved["states"] if saved.get("names") == list(run.weights) else {name: {} for name in self.own}
         # Without a saved place in the shuffle, a new shuffle keeps the same pairs from coming first again.
-        self.seed, self.skip = saved.get("seed", run.record["steps"] + 1), saved.get("used", 0)
+        place = saved if saved.get("closing", False) == self.options.closing else {}
+        self.seed, self.skip = place.get("seed", run.record["steps"] + 1), place.get("used", 0)
 
     def fast_floats(self) -> AbstractContextManager[Any]:
         device = self.options.device.type
@@ -121,7 +123,7 @@ class Worker:
         """Takes turns among this worker's feeders, each of which has its own share of the pairs."""
         o = self.options
         shares = range(self.rank * o.feeders, (self.rank + 1) * o.feeders)
-        common = ("--seed", self.seed, "--shards", o.workers * o.feeders, "--skip", self.skip)
+        common = ("--seed", self.seed, "--shards", o.workers * o.feeders, "--skip", self.skip, f"--closing={o.closing}")
         return map(next, itertools.cycle([self.feed("--shard", share, *common) for share in shares]))
 
     def learn(self, batch: rows.Batch) -> None:
@@ -185,6 +187,7 @@ class Worker:
             "names": list(run.weights),
             "states": self.states,
             "seed": self.seed,
+            "closing": self.options.closing,
             "used": int(run.tallies[self.rank, 2]),
         }
         replace(self.path, torch.save, own)
