@@ -28,7 +28,7 @@ func (t *translator) read(u *unit) (*job, []*unit) {
 	}
 	s := t.Read(written, claims, 0, !without[WithNormalize])
 	s.Map = moved.Then(s.Map)
-	if parts, ok := u.cutOpening(s); ok {
+	if parts, ok := u.cutEarly(s); ok {
 		return nil, parts
 	}
 	if len(s.Pieces) <= longestSource && !without[WithNumbers] {

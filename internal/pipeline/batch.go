@@ -116,7 +116,7 @@ func (t *translator) search(ctx context.Context, w *Worker, jobs []*job, constra
 	}
 	call := jobs[0].item.Settings
 	settings := search.Settings{Beam: call.Beam, Wanted: call.Wanted, LengthReward: t.tuning.lengthReward, Coverage: t.tuning.coverage,
-		Repetition: t.tuning.repetition, Margin: t.tuning.margin, Role: func(piece int32) search.Role { return t.roles[piece] }}
+		Repetition: t.tuning.repetition, Stutter: t.tuning.stutter, Margin: t.tuning.margin, Role: func(piece int32) search.Role { return t.roles[piece] }}
 	if call.Wanted > 1 {
 		settings.Margin = -kernels.Never
 	}

@@ -138,6 +138,7 @@ func (t *translator) supply(j *job, translation Translation, missing []text.Anno
 
 // restore puts the literal text in place of its slots, and mends the quotation marks.
 func (t *translator) restore(j *job, translation *Translation) {
+	t.mendStops(translation)
 	t.balanceQuotes(j.source.Text, translation)
 	mendTitles(j.source.Text, j.source.Annotations, translation)
 	var edits []text.Edit

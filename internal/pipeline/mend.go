@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -73,4 +74,22 @@ func (t *translator) mendCapital(j *job, translation *Translation) {
 	if !fixed && first == strings.ToLower(first) && !strings.Contains(j.source.Text, first) {
 		translation.edit(text.Edit{Span: text.At(0, len(first)), With: text.Capitalise(first)})
 	}
+}
+
+var strayStops = regexp.MustCompile(`,\.| ?\.(?: \.)+`)
+
+// mendStops drops a comma before a full stop, and closes up the spaced dots of old novels.
+func (t *translator) mendStops(translation *Translation) {
+	if t.Language != text.Japanese {
+		return
+	}
+	var edits []text.Edit
+	for _, at := range strayStops.FindAllStringIndex(translation.Text, -1) {
+		edit := text.Edit{Span: text.At(at[0], at[1]), With: "..."}
+		if edit.Of(translation.Text) == ",." {
+			edit.With = "."
+		}
+		edits = append(edits, edit)
+	}
+	translation.edit(edits...)
 }

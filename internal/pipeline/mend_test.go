@@ -54,6 +54,11 @@ func TestMending(t *testing.T) {
 		}
 	}
 
+	stops := Translation{Text: "Wait . . it rained in 2013,. At 9 a.m., so."}
+	if tr.mendStops(&stops); stops.Text != "Wait... it rained in 2013. At 9 a.m., so." {
+		t.Errorf("got %q", stops.Text)
+	}
+
 	u := &unit{item: &item{translator: tr}, annotations: []text.Annotation{{Kind: text.Person, Target: "Hope"}, {Kind: text.Gloss, Target: "dementia"}}}
 	for _, c := range [][3]string{
 		{"It rained", "Costs rose.", "It rained, costs rose."},

@@ -21,20 +21,18 @@ func (j *job) asPhrase() bool {
 	s := j.source
 	translation, ok := phrase.Translate(j.item.from, s.Text, j.item.Style == network.Plain)
 	if ok {
-		s.Annotations, j.unused = []text.Annotation{{Kind: text.Phrase, Span: text.At(0, len(s.Text)), Target: translation, Confidence: 1, Firm: true}}, nil
+		s.Annotations, j.unused = []text.Annotation{{Kind: text.Phrase, Span: text.At(0, len(s.Text)), Target: translation, Confidence: 1}}, nil
 		j.translations = copied(j.Span, translation)
 	}
 	return ok
 }
 
-// cutOpening cuts off a set phrase that opens a sentence.
-func (u *unit) cutOpening(s *Source) (pending []*unit, ok bool) {
-	if u.item.from != text.Japanese || !u.takesPhrases() || u.lifted.Len() > 0 {
-		return nil, false
+// opening returns the end of a set phrase that opens a source, or 0, and whether the source is one all through.
+func (u *unit) opening(s *Source) (end int, whole bool) {
+	if !u.takesPhrases() {
+		return 0, false
+	} else if _, whole = phrase.Translate(text.Japanese, s.Text, false); whole {
+		return 0, true
 	}
-	size := phrase.Opening(s.Text)
-	if _, whole := phrase.Translate(text.Japanese, s.Text, false); size == 0 || whole || len(s.Annotations) > 0 && s.Annotations[0].Start < size {
-		return nil, false
-	}
-	return u.cut(s, size)
+	return phrase.Opening(s.Text), false
 }

@@ -32,16 +32,19 @@ func (b *beam) penalty(n *node, piece int32) float32 {
 	if b.Role == nil || b.Role(piece) > CommonWord || b.Repeats > 1 {
 		return 0
 	}
-	longest := 0
+	const near = 3
+	longest, stutter := 0, float32(0)
 	for earlier := n; earlier.parent != nil; earlier = earlier.parent {
 		if earlier.piece == piece {
-			longest = max(longest, 1+shared(n, earlier.parent))
+			if longest = max(longest, 1+shared(n, earlier.parent)); n.length-earlier.length < near {
+				stutter = b.Stutter
+			}
 		}
 	}
 	if b.Role(piece) == CommonWord {
-		longest = max(0, longest-2)
+		longest, stutter = max(0, longest-2), 0
 	}
-	return float32(b.Repetition * float32(min(longest, 3)))
+	return float32(b.Repetition*float32(min(longest, 3))) + stutter
 }
 
 // shared counts the last pieces that two nodes have in common. b is the shorter.

@@ -27,6 +27,8 @@ type Settings struct {
 	// Repetition is the cost of opening a word that says again what the output has said, for each
 	// piece of the repeated run, up to three.
 	Repetition float32
+	// Stutter is the further cost of a word that is one of the last few pieces, as in "hot and hot".
+	Stutter float32
 	// Margin drops hypotheses whose log-probability is this far under the best one's.
 	Margin float32
 	// Role says what a piece is to the guards. Nil turns them off.

@@ -70,3 +70,15 @@ func TestSearch(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordIsNotSaidAgainAtOnceWithoutCause(t *testing.T) {
+	const hot, and, dry = 1, 2, 3
+	model := map[int32][]network.Choice{0: choices(hot, 0), hot: choices(and, -0.1), and: choices(hot, -0.2, dry, -1.5), dry: choices(0, 0)}
+	settings := Settings{Beam: 1, Wanted: 1, Margin: 99, Stutter: 3, Role: func(int32) Role { return WordStart }}
+	for repeats, want := range map[int]int32{1: dry, 2: hot} {
+		found, err := Run(t.Context(), &bigrams{next: model}, []Task{{MaxLength: 3, Repeats: repeats}}, settings)
+		if err != nil || !slices.Equal(found[0][0].Pieces, []int32{hot, and, want}) {
+			t.Errorf("with %d in the source: got %v, %v", repeats, found, err)
+		}
+	}
+}
