@@ -7,8 +7,9 @@
 #                                   the bundles to OUT in parts under 16 MB
 #   gpu.sh unpack OUT FOLDER        here: join those parts into a folder for --model
 #
-# To train the encoder, give the first direction --encoder tune. Then train the other direction,
-# and the names, on the new encoder.
+# To distil, run a copy of PARTS with more --bridge and --decoder layers, and then give its
+# weights to the real run as --teacher. To train the encoder, give the first direction
+# --encoder tune. Then train the other direction, and every head, on the new encoder.
 set -euo pipefail
 recipe=$(dirname "$(realpath "$0")")
 
@@ -34,5 +35,5 @@ case ${1:-} in
     mkdir -p "$out" && tar -cf - -C "$work" "${bundles[@]}" | split -b 15MB - "$out/bundles."
     ;;
   unpack) mkdir -p "$3" && cat "$2"/bundles.* | tar -xvf - -C "$3" ;;
-  *) sed -n '2,11s/^# \?//p' "$0" >&2 && exit 2 ;;
+  *) sed -n '2,12s/^# \?//p' "$0" >&2 && exit 2 ;;
 esac

@@ -149,6 +149,13 @@ class Translator(nn.Module):
         self.bridge_norm, self.decoder_norm = nn.LayerNorm(WIDTH), nn.LayerNorm(WIDTH)
         nn.init.constant_(self.decoder_norm.weight, 1.3 / WIDTH**0.5)
 
+    def forward(
+        self, states: Tensor, source: Columns, target: Columns, table: Tensor, bias: Tensor, dropout: float
+    ) -> tuple[Tensor, Tensor]:
+        """Returns the logits of the rows in `table`, and the weights of the head that learns alignments."""
+        decoded, attention = self.decode(self.remember(states, source, table, dropout), source, target, table, dropout)
+        return (decoded.flatten(0, 1) @ table.T).float() + bias, attention
+
     def remember(self, states: Tensor, source: Columns, table: Tensor, dropout: float) -> Tensor:
         """`table` is the rows of self.table that the pieces in `source` index."""
         at = torch.arange(states.shape[1], device=states.device)

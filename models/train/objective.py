@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from network import Encoder, Translator
 from rows import Batch, Columns
 
-ALIGNMENT_WEIGHT = 0.04
+ALIGNMENT_WEIGHT, TEACHER_SHARE = 0.04, 0.7
 
 
 class Objective(nn.Module):
@@ -16,25 +16,27 @@ class Objective(nn.Module):
         self.translator, self.encoder, self.dropout, self.smoothing = translator, encoder, dropout, smoothing
 
     def forward(
-        self, states: Tensor, source: Columns, target: Columns, table: Tensor, bias: Tensor
+        self, states: Tensor, source: Columns, target: Columns, table: Tensor, bias: Tensor, taught: Tensor | None
     ) -> tuple[Tensor, Tensor]:
-        """Returns the sum to minimise, and its cross-entropy alone."""
+        """Returns the sum to minimise, and its cross-entropy alone. `taught` is a teacher's logits."""
         dropout = self.dropout if self.training else 0
-        if self.encoder is not None:
-            states = self.encoder(source, dropout)
-        memory = self.translator.remember(states, source, table, dropout)
-        decoded, attention = self.translator.decode(memory, source, target, table, dropout)
-        logits = (decoded.flatten(0, 1) @ table.T).float() + bias
+        logits, attention = self.translator(self.encode(states, source, dropout), source, target, table, bias, dropout)
         pieces = target["piece"].flatten()
         loss = entropy = F.cross_entropy(logits, pieces, ignore_index=-1, reduction="sum")
         if self.smoothing:
             loss = loss.lerp(((logits.logsumexp(1) - logits.mean(1)) * (pieces >= 0)).sum(), self.smoothing)
+        if taught is not None:
+            wanted = taught.softmax(1) * (pieces >= 0)[:, None]
+            loss = loss.lerp(F.cross_entropy(logits, wanted, reduction="sum"), TEACHER_SHARE)
         # A hint counts as the source pieces that it stands for.
         partner = (source["start"][:, None] < target["end"][..., None]) & (
             target["start"][..., None] < source["end"][:, None]
         )
         missed = -((attention * partner).sum(-1) + 1e-3).log() * (target["end"] > target["start"])
         return loss + ALIGNMENT_WEIGHT * missed.sum(), entropy.detach()
+
+    def encode(self, states: Tensor, source: Columns, dropout: float) -> Tensor:
+        return states if self.encoder is None else self.encoder(source, dropout)
 
 
 def sample_pieces(batch: Batch, weights: Tensor, size: int) -> tuple[Tensor, Tensor]:

@@ -24,7 +24,7 @@ import optimisers
 import rows
 from network import Encoder
 from objective import Objective, sample_pieces
-from start import piece_embeddings, read_vocabulary, starting_model
+from start import grown, piece_embeddings, read_vocabulary, starting_model
 
 WARM_UP, SAVE_EVERY, AVERAGE_EVERY, AVERAGE_SHARE = 40, 300, 4, 0.04
 
@@ -42,6 +42,7 @@ def arguments() -> argparse.Namespace:
     add("--smoothing", type=float, default=0, help="label smoothing")
     add("--bridge", type=int, default=2, help="layers; a shallower model grows")
     add("--decoder", type=int, default=3)
+    add("--teacher", type=Path, help="the weights of a deeper model of this direction, to learn from too")
     add("--dev", type=Path, help="pairs to report the loss on")
     add("--ambimt", default=str(Path(__file__).parents[2] / "dist/bin/ambimt"))
     encoder = "stream its states from the int8 kernels, run it here frozen, or train it too"
@@ -73,6 +74,7 @@ class Run:
         translator = starting_model(self.folder, options.bridge, options.decoder)
         objective = Objective(translator, encoder, options.dropout, options.smoothing)
         self.objective = objective.to(options.device).share_memory()
+        self.teacher = options.teacher and grown(load_file(options.teacher)).to(options.device).share_memory()
         self.weights = {name: w for name, w in self.objective.named_parameters() if w.requires_grad}
         self.average = {name: w.detach().clone().share_memory_() for name, w in self.weights.items()}
         self.grads = [
@@ -126,14 +128,23 @@ class Worker:
         common = ("--seed", self.seed, "--shards", o.workers * o.feeders, "--skip", self.skip, f"--closing={o.closing}")
         return map(next, itertools.cycle([self.feed("--shard", share, *common) for share in shares]))
 
+    @torch.no_grad()
+    def taught(self, batch: rows.Batch, picked: torch.Tensor, correction: torch.Tensor) -> torch.Tensor | None:
+        if (teacher := self.run.teacher) is None:
+            return None
+        states, bias = self.run.objective.encode(batch.states, batch.source, 0), teacher.bias[picked] + correction
+        logits: torch.Tensor = teacher(states, batch.source, batch.target, teacher.table[picked], bias, 0)[0]
+        return logits
+
     def learn(self, batch: rows.Batch) -> None:
         weights, grads = self.run.weights, self.run.grads[self.rank]
         picked, correction = sample_pieces(batch, self.run.sampling, self.options.sampled)
         sampled = ("translator.table", "translator.bias")
         inputs = weights | {name: weights[name].detach()[picked].requires_grad_() for name in sampled}
         with self.fast_floats():
+            taught = self.taught(batch, picked, correction)
             loss, entropy = self.objective(
-                batch.states, batch.source, batch.target, inputs[sampled[0]], inputs[sampled[1]] + correction
+                batch.states, batch.source, batch.target, inputs[sampled[0]], inputs[sampled[1]] + correction, taught
             )
         for name, grad in zip(inputs, torch.autograd.grad(loss, list(inputs.values())), strict=True):
             if name in sampled:
@@ -169,14 +180,11 @@ class Worker:
     def dev_loss(self) -> float:
         """With the full softmax, on this worker's share of the batches."""
         objective, total, pieces = self.run.objective, 0.0, 0
+        table, bias = objective.translator.table, objective.translator.bias
         objective.eval()
         for batch in self.dev[self.rank :: self.options.workers]:
             with self.fast_floats():
-                total += float(
-                    objective(
-                        batch.states, batch.source, batch.target, objective.translator.table, objective.translator.bias
-                    )[1]
-                )
+                total += float(objective(batch.states, batch.source, batch.target, table, bias, None)[1])
             pieces += int((batch.target["piece"] >= 0).sum())
         objective.train()
         return total / max(1, pieces)
