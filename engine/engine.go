@@ -23,7 +23,7 @@ import (
 )
 
 // Version is the version of the library.
-const Version = "0.2.0"
+const Version = "0.3.0"
 
 // Limits on a call.
 const (

@@ -57,7 +57,7 @@ typedef struct {
 /* "AMBIMT_OK" and so on. */
 const char *ambimt_status_name(ambimt_status status);
 
-/* The library's version, such as "0.2.0". */
+/* The library's version, such as "0.3.0". */
 const char *ambimt_version(void);
 
 /* ---- Handles ---- */

@@ -15,7 +15,7 @@ import (
 // tagger is sure of, and glossReward for a dictionary's suggestion.
 type tuning struct{ lengthReward, coverage, repetition, stutter, margin, ratio, senseReward, glossReward float32 }
 
-var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 3, 5, 1.1, 0, 0.7}, text.English: {1.2, 1, 0.5, 0, 5, 1.2, 0, 0}}
+var tunings = [2]tuning{text.Japanese: {1.2, 1, 0.5, 3, 5, 1.1, 0, 0.7}, text.English: {1.2, 1, 0.5, 2, 5, 1.2, 0, 0}}
 
 // An imported model's attention was not trained to cover the source, and a large model seldom repeats itself.
 // It reads no hints, so senses reach it through the search.
