@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,5 +66,17 @@ func TestTheBestOutputThatRestoresIsKept(t *testing.T) {
 		engine.Options{Plans: []engine.Plan{*r.Plan}, Scores: []float64{-1, -3, -2}})
 	if err != nil || r.Text != "田中さんはQZ2Qを買った。" || len(results) != 1 || results[0].Text != "Takanashi bought {item}." {
 		t.Errorf("got %q, %+v, %v", r.Text, results, err)
+	}
+}
+
+func TestAWordIsSpelledAsANameOnlyWhereItIsOne(t *testing.T) {
+	for s, want := range map[string]string{
+		"原子核は陽子と中性子からできている。": "proton", "昨日、陽子さんと映画を見た。": "Yoko", "今年はサンマの水揚げが少ない。": "catch",
+		"金星は地球より小さい。": "Venus", "新幹線は速い。": "Shinkansen",
+	} {
+		r := translate(t, s, engine.Options{Without: []string{"senses"}})
+		if !slices.ContainsFunc(r.Annotations, func(a engine.Annotation) bool { return a.Target == want }) {
+			t.Errorf("%s: no %s in %+v", s, want, r.Annotations)
+		}
 	}
 }

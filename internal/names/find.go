@@ -20,10 +20,21 @@ var Kinds = []text.Kind{text.Person, text.Place, text.Organization}
 
 const begins, inside, ends, alone = 0, 1, 2, 3
 
-//go:embed suffixes.tsv
-var suffixTable string
+//go:embed affixes.tsv
+var affixTable string
 
-var honorifics, families = text.Set(text.Table(suffixTable)[0][1]), text.Set(text.Table(suffixTable)[1][1])
+var affixes = text.Table(affixTable)
+
+var honorifics, families = text.Set(affixes[0][1]), text.Set(affixes[1][1])
+
+var titles, married = strings.Fields(affixes[2][1]), strings.Fields(affixes[3][1])
+
+// Titled reports whether a text itself gives a name a title that shows a gender.
+func Titled(s string, name text.Span) bool {
+	before, after := strings.TrimRight(s[:name.Start], " .・"), strings.TrimLeft(s[name.End:], " ご御")
+	return slices.ContainsFunc(titles, func(word string) bool { return strings.HasSuffix(before, word) }) ||
+		slices.ContainsFunc(married, func(word string) bool { return strings.HasPrefix(after, word) })
+}
 
 // Analysis is a folded sentence with its morphemes, pieces and the encoder's states.
 type Analysis struct {

@@ -93,6 +93,9 @@ func (t *translator) addGlosses(j *job, matches []lexicon.Match) {
 		}
 		t.spellLoanwords(matches)
 	}
+	if j.item.findsNames() {
+		t.preferCommonWords(j, matches)
+	}
 	if t.direction.Source == nil { // An imported model takes no suggestions.
 		s.Annotate(append(t.guessedGlosses(s), Glosses(matches)...))
 	}

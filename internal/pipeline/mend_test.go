@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/ambimt/ambimt/internal/model"
@@ -70,6 +71,19 @@ func TestMending(t *testing.T) {
 	} {
 		if gap, after := u.runOn(c[0], " ", c[1]); c[0]+gap+after != c[2] {
 			t.Errorf("got %q, want %q", c[0]+gap+after, c[2])
+		}
+	}
+}
+
+func TestATitleStaysOnlyWhereTheSourceHasOne(t *testing.T) {
+	for source, want := range map[string]string{
+		"スミスさんが来た。": "Smith came.", "大スタースミスが来た。": "Smith came.", "スミス夫人が来た。": "Mrs. Smith came.",
+		"スミスご夫妻が来た。": "Mrs. Smith came.", "ミセス・スミスが来た。": "Mrs. Smith came.", "Mrs. スミスが来た。": "Mrs. Smith came.",
+	} {
+		at, translation := strings.LastIndex(source, "スミス"), Translation{Text: "Mrs. Smith came."}
+		name := text.Annotation{Kind: text.Person, Span: text.At(at, at+len("スミス")), Target: "Smith"}
+		if mendTitles(source, []text.Annotation{name}, &translation); translation.Text != want {
+			t.Errorf("%s: got %q, want %q", source, translation.Text, want)
 		}
 	}
 }

@@ -2,7 +2,9 @@ package pipeline
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ambimt/ambimt/internal/lexicon"
 	"github.com/ambimt/ambimt/internal/model"
@@ -40,6 +42,25 @@ func (t *translator) annotateNames(u *kernels.Unit, j *job) {
 			j.unused = append(j.unused, name)
 		} else {
 			s.addName(name)
+		}
+	}
+}
+
+// preferCommonWords ranks a word's meaning over its romaji where no name was found. The analyser takes
+// 陽子 for a given name, and the corpora know 氷上 best as a place.
+func (t *translator) preferCommonWords(j *job, matches []lexicon.Match) {
+	const leastShare = 6 // The meaning needs one vote for this many of the romaji's.
+	for _, m := range matches {
+		if len(m.Glosses) < 2 || !strings.ContainsFunc(m.Key, text.IsKanji) {
+			continue
+		}
+		first, second := m.Glosses[0], m.Glosses[1]
+		lower := strings.ToLower(first.Text)
+		forms, _ := t.English.Forms.Get(t.English.Lemma(lower))
+		romaji := first.Text == text.Capitalise(lower) && text.All(lower, text.IsLatin) && forms == ""
+		named := slices.ContainsFunc(j.unused, func(name text.Annotation) bool { return name.Kind != text.Sense && name.Overlaps(m.Span) })
+		if romaji && !named && unicode.IsLower(text.First(second.Text)) && second.Score*leastShare >= first.Score {
+			m.Glosses[0].Text, m.Glosses[1].Text = second.Text, first.Text
 		}
 	}
 }
@@ -84,18 +105,18 @@ func (t *translator) englishNames(s *Source) (found []text.Annotation) {
 
 var title = regexp.MustCompile(`\b(?:Mr|Mrs|Ms|Miss)\.? $`)
 
-// mendTitles keeps the model from guessing a gender: さん says nothing of it. A title stays only for
-// a name whose gender the caller gave, and then is the right one.
+// mendTitles keeps the model from guessing a gender: さん says nothing of it. A title stays only where
+// the source has one, or for a name whose gender the caller gave, and then is the right one.
 func mendTitles(source string, annotations []text.Annotation, translation *Translation) {
 	for _, a := range annotations {
-		for from := 0; a.Kind == text.Person && !strings.HasPrefix(source[a.End:], "夫"); {
+		for from := 0; a.Kind == text.Person && !names.Titled(source, a.Span); {
 			span, found := text.FindWord(translation.Text[from:], a.Target)
 			if !found {
 				break
 			}
 			span = span.Shift(from)
 			before := translation.Text[max(0, span.Start-len("Mrs. ")-1):span.Start]
-			if from = span.End; title.MatchString(before) && !strings.HasPrefix(source[max(0, a.Start-len("スター")):], "スター") {
+			if from = span.End; title.MatchString(before) {
 				old, with := title.FindString(before), map[string]string{"male": "Mr. ", "female": "Ms. "}[a.Gender]
 				translation.edit(text.Edit{Span: text.At(span.Start-len(old), span.Start), With: with})
 				from += len(with) - len(old)
