@@ -4,6 +4,7 @@ package phrase
 
 import (
 	_ "embed"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -98,8 +99,27 @@ func Opening(sentence string) int {
 		return 0
 	}
 	// A quotative makes the phrase the object of what follows.
-	if row, _ := find(text.Japanese, first); len(row) < 2 || strings.HasPrefix(rest, "と") || strings.HasPrefix(rest, "って") {
+	if row, _ := find(text.Japanese, first); len(row) < 2 || row[1] != "opens" || strings.HasPrefix(rest, "と") || strings.HasPrefix(rest, "って") {
 		return 0
 	}
 	return len(sentence) - len(rest)
+}
+
+// finishedClause ends in a reason, a polite predicate or a final particle. After て, thanks and apologies
+// take the clause as their object, and the model does better with both.
+var finishedClause = regexp.MustCompile(`(?:ので|[るただいす]から|(?:ます|ました|ません|です|でした)が?|[るただいす][ねよわぞぜ])$`)
+
+// Closing returns where a set phrase starts that ends a Japanese sentence after a finished clause and a comma, or 0.
+func Closing(sentence string) int {
+	for at := max(0, len(sentence)-longest); ; {
+		comma := strings.Index(sentence[at:], "、")
+		if comma < 0 {
+			return 0
+		}
+		before := sentence[max(0, at+comma-len("ませんが")) : at+comma]
+		at += comma + len("、")
+		if row, _ := find(text.Japanese, sentence[at:]); len(row) == 2 && finishedClause.MatchString(before) {
+			return at
+		}
+	}
 }

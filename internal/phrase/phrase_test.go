@@ -57,3 +57,19 @@ func TestOpening(t *testing.T) {
 		}
 	}
 }
+
+func TestClosing(t *testing.T) {
+	for s, want := range map[string]string{
+		"明日は休みますので、よろしくお願いします。":                    "よろしくお願いします。",
+		"工事をしますが、何卒、よろしくお願いします。":                   "何卒、よろしくお願いします。",
+		strings.Repeat("雨が降り、", 40) + "もう帰るね、おやすみ": "おやすみ",
+		"来てくれて、ありがとう。":                             "",
+		"おいしそうなので、いただきます。":                         "",
+		"駅から、お気をつけて。":                              "",
+		"、":                                        "",
+	} {
+		if at := Closing(s); (at == 0) != (want == "") || at > 0 && s[at:] != want {
+			t.Errorf("%s closes with %q, not %q", s, s[at:], want)
+		}
+	}
+}

@@ -67,6 +67,8 @@ func TestMending(t *testing.T) {
 		{"It rained,", "Hope left.", "It rained, Hope left."},
 		{"It rained,", "Japan won.", "It rained, Japan won."},
 		{"It rained,", "I'm wet.", "It rained, I'm wet."},
+		{"It rained, so", "Please wait.", "It rained, so please wait."},
+		{"Sorry,", "Yes, I did.", "Sorry, yes, I did."},
 		{"It rained.", "We left.", "It rained. We left."},
 	} {
 		if gap, after := u.runOn(c[0], " ", c[1]); c[0]+gap+after != c[2] {

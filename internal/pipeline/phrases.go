@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
+
 	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/phrase"
 	"github.com/ambimt/ambimt/internal/text"
@@ -27,12 +29,12 @@ func (j *job) asPhrase() bool {
 	return ok
 }
 
-// opening returns the end of a set phrase that opens a source, or 0, and whether the source is one all through.
-func (u *unit) opening(s *Source) (end int, whole bool) {
+// besidePhrase returns where to cut off a set phrase that opens or closes a source, or 0, and whether the source is one all through.
+func (u *unit) besidePhrase(s *Source) (at int, whole bool) {
 	if !u.takesPhrases() {
 		return 0, false
 	} else if _, whole = phrase.Translate(text.Japanese, s.Text, false); whole {
 		return 0, true
 	}
-	return phrase.Opening(s.Text), false
+	return cmp.Or(phrase.Opening(s.Text), phrase.Closing(s.Text)), false
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/ambimt/ambimt/internal/text"
 )
 
-// cutEarly cuts Japanese where it runs on after a set phrase or a whole sentence, as speech and chat
-// do. The model has seen few such sentences, and drops one of the two.
+// cutEarly cuts Japanese beside a set phrase, or where it runs on after a whole sentence as speech and
+// chat do. The model has seen few such sentences, and drops one of the two.
 func (u *unit) cutEarly(s *Source) (pending []*unit, ok bool) {
 	if it := u.item; it.from != text.Japanese || it.goal != toTranslation || it.continuation != nil || u.lifted.Len() > 0 {
 		return nil, false
 	}
-	at, whole := u.opening(s)
+	at, whole := u.besidePhrase(s)
 	if at == 0 && !whole {
 		at = splice(s.Text, s.Tokens)
 	}

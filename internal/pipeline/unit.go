@@ -247,11 +247,14 @@ func (u *unit) gather(ranks int) {
 	}
 }
 
+// openers are no names, but open sentences so often that they usually have a capital.
+var openers = strings.Fields("yes yeah oh ah hey hello hi wow okay please thank thanks sorry congratulations goodbye")
+
 // runOn joins the English of two clauses that were translated apart, where the first does not end a sentence.
 func (u *unit) runOn(before, gap, after string) (string, string) {
 	if last := text.Last(before); last != ',' && !text.IsLatin(last) && !text.IsDigit(last) {
 		return gap, after
-	} else if last != ',' && !strings.HasSuffix(before, " and") && !strings.HasSuffix(before, " but") {
+	} else if last != ',' && !slices.Contains([]string{"and", "but", "so"}, before[strings.LastIndexByte(before, ' ')+1:]) {
 		gap = "," + gap
 	}
 	rest := strings.TrimLeftFunc(after, text.IsLatin)
@@ -262,7 +265,7 @@ func (u *unit) runOn(before, gap, after string) (string, string) {
 			return a.Kind != text.Phrase && strings.HasPrefix(a.Target+" ", form+" ")
 		})
 	}
-	if word != "I" && word == text.Capitalise(lower) && !suggested(word) && (suggested(lower) || u.item.usuallyLower(word)) {
+	if word != "I" && word == text.Capitalise(lower) && !suggested(word) && (suggested(lower) || u.item.usuallyLower(word) || slices.Contains(openers, lower)) {
 		after = lower + rest
 	}
 	return gap, after
