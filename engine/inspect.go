@@ -52,14 +52,10 @@ func (n Network) Decode(ctx context.Context, inputs []*network.Input, least, mos
 	if least < 0 || most < least || most >= network.MaxLength || beam < 1 || beam > search.MaxBeam || batch < 0 {
 		return nil, invalid("lengths must be under %d pieces, and the beam from 1 to %d", network.MaxLength, search.MaxBeam)
 	}
-	var builtIn *network.Encoder
-	if n.encoder != nil {
-		builtIn = n.encoder.Encoder
-	}
 	batches := slices.Collect(slices.Chunk(inputs, cmp.Or(batch, n.pipeline.BatchSize(len(inputs), beam))))
 	found := make([][]search.Hypothesis, len(batches))
 	err := n.pipeline.Each(ctx, len(batches), func(w *pipeline.Worker, i int) (err error) {
-		found[i], err = pipeline.Bare(ctx, w, builtIn, n.Direction, batches[i], search.Task{MinLength: least, MaxLength: most}, beam)
+		found[i], err = pipeline.Bare(ctx, w, n.Direction, batches[i], search.Task{MinLength: least, MaxLength: most}, beam)
 		return err
 	})
 	return slices.Concat(found...), err

@@ -123,6 +123,36 @@ func (p *Packed) put(at int, w *Weights, row int) {
 	}
 }
 
+// Changed returns p plus the product of left and right, quantised anew, with bias added to its own.
+// It reports false if a weight is no longer finite.
+func (u *Unit) Changed(p *Packed, left, right Matrix, bias []float32) (*Packed, bool) {
+	changed, sum := &Packed{values: fromSlab(len(p.values))}, NewMatrix(Lanes, p.Inputs)
+	changed.reset(p.Outputs, p.Inputs)
+	old, rows := Quantized{Rows: Lanes, Cols: p.Inputs, Values: make([]int8, Lanes*p.Inputs)}, make([]int32, Lanes)
+	for at := 0; at < p.Outputs; at += Lanes {
+		panel := quads(p.values[at*p.Inputs:][:len(old.Values)])
+		for row := range Lanes {
+			to := quads(old.Values[row*p.Inputs:][:p.Inputs])
+			for i := range to {
+				to[i] = panel[i*Lanes+row]
+			}
+			rows[row] = int32(row)
+		}
+		old.Scales = p.scales[at:][:Lanes]
+		u.Multiply(sum, left.Slice(at, at+Lanes), right)
+		u.AddEmbeddings(sum, old, rows)
+		w, ok := NewWeights(Quantize(sum.Data, Lanes, p.Inputs), nil)
+		for row := range Lanes {
+			if !ok || !(w.Scales[row] <= math.MaxFloat32) {
+				return nil, false
+			}
+			w.bias[row] = p.bias[at+row] + bias[at+row]
+			changed.put(at+row, w, row)
+		}
+	}
+	return changed, true
+}
+
 // Unpack returns the weights by input and then output, and each output's scale and bias.
 func (p *Packed) Unpack() (values []int8, scales, bias []float32) {
 	values = make([]int8, len(p.values))

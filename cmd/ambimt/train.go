@@ -2,7 +2,6 @@ package main
 
 import (
 	"runtime"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -72,6 +71,7 @@ func feedCommand() *cobra.Command {
 	f.Uint64Var(&p.Shards, "shards", 1, "how many shares there are")
 	f.IntVar(&p.Skip, "skip", 0, "pairs of this share that were used already")
 	f.IntVar(&p.Source, "source", 168, "source and hint positions in a row")
+	f.IntVar(&p.Pieces, "pieces", network.MaxLength, "source positions in a row that are not hints")
 	f.IntVar(&p.Target, "target", 112, "target positions in a row")
 	f.BoolVar(&p.Closing, "closing", false, "weigh the corpora as for the run before a release")
 	f.BoolVar(&p.States, "states", true, "include the encoder's states")
@@ -79,24 +79,21 @@ func feedCommand() *cobra.Command {
 }
 
 func exportCommand() *cobra.Command {
-	var weights, id string
+	e := train.Exporting{Threads: runtime.GOMAXPROCS(0)}
 	c := &cobra.Command{
-		Use:   "export WORK ja-en|en-ja|encoder",
+		Use:   "export WORK ja-en|en-ja",
 		Short: "Pack trained weights into a bundle in the work folder, for use as --model WORK",
 		Args:  cobra.ExactArgs(2),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if args[1] == "encoder" {
-				return train.ExportEncoder(args[0], id)
-			}
-			from, err := direction(args[1])
-			if err != nil {
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if e.From, err = direction(args[1]); err != nil {
 				return err
 			}
-			return train.Export(args[0], from, weights, runtime.GOMAXPROCS(0))
+			e.Work = args[0]
+			return train.Export(e)
 		},
 	}
-	c.Flags().StringVar(&weights, "weights", "average.safetensors", "the file in the direction's folder to pack")
-	c.Flags().StringVar(&id, "id", "tuned-"+time.Now().Format("20060102-150405"), "the id of an exported encoder")
+	c.Flags().StringVar(&e.Weights, "weights", "average.safetensors", "the file in the direction's folder to pack")
+	c.Flags().BoolVar(&e.Small, "small", false, "round the weights further, for a bundle a quarter smaller; only after a long run")
 	return c
 }
 

@@ -15,8 +15,9 @@ import (
 	"github.com/ambimt/ambimt/internal/file"
 )
 
-// Format is the newest version of the format, and the one that Save writes.
-const Format = 1
+// Format is the newest version of the format, and the one that Save writes. In version 1, a
+// direction has no tuning of the encoder.
+const Format = 2
 
 // MaxUnpacked bounds the bytes that a bundle's entries may hold together.
 const MaxUnpacked = 2 << 30

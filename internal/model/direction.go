@@ -14,6 +14,8 @@ import (
 type Direction struct {
 	*network.Translator
 	DirectionConfig
+	// Reads is the encoder whose states the translator takes: the shared one, a tuning of it, or an imported model's.
+	Reads      *network.Encoder
 	Vocabulary *subword.Vocabulary
 	// Partners lists, for each of the encoder's pieces, the rarer output pieces that translate it.
 	Partners [][]int32
@@ -60,6 +62,9 @@ func loadDirection(b *bundle.Bundle, loadEncoder func() (*Encoder, error)) (*Dir
 		return nil, b.Damaged(err)
 	}
 	if d.Translator, err = network.LoadTranslator(tensors, d.Shape, len(pieces), encoder.Width()); err != nil {
+		return nil, b.Damaged(err)
+	}
+	if d.Reads, err = network.Tune(encoder.Encoder, tensors); err != nil {
 		return nil, b.Damaged(err)
 	}
 	d.Vocabulary = subword.NewVocabulary(encoder.Pieces, pieces)

@@ -26,7 +26,6 @@ type MarianSide struct {
 
 // MarianSource is the encoder of an imported model.
 type MarianSource struct {
-	Encoder    *network.Encoder
 	pieces     *subword.Model
 	vocabulary *subword.Vocabulary
 	unknown    int32
@@ -74,7 +73,7 @@ func loadMarian(b *bundle.Bundle) (d *Direction, err error) {
 		return nil, errors.Join(weightsErr, sourceErr, err)
 	}
 	sources := len(d.Source.vocabulary.Pieces)
-	if d.Source.Encoder, d.Translator, err = network.LoadMarian(tensors, config.MarianShape, sources, len(d.Vocabulary.Pieces)); err != nil {
+	if d.Reads, d.Translator, err = network.LoadMarian(tensors, config.MarianShape, sources, len(d.Vocabulary.Pieces)); err != nil {
 		return nil, b.Damaged(err)
 	}
 	if d.Source.unknown = config.Unknown; config.Unknown < 0 || int(config.Unknown) >= sources {

@@ -50,8 +50,8 @@ func (t *translator) translate(ctx context.Context, w *Worker, units []*unit) (a
 		}
 		j.task = t.task(j)
 	}
-	if own := t.direction.Source; own != nil {
-		if err := encode(w, own.Encoder, jobs, func(j *job) []int32 { return j.input.IDs }); err != nil {
+	if own := t.direction.Reads; own != t.Encoder.Encoder {
+		if err := encode(w, own, jobs, func(j *job) []int32 { return j.input.IDs }); err != nil {
 			return nil, err
 		}
 	}

@@ -87,20 +87,16 @@ func (t *translator) check(w network.Worker, input string) (check bundle.Check, 
 	pieces := t.Encoder.Pieces.Encode(input)
 	in := t.Input(&Source{Pieces: pieces[:min(longest, len(pieces))]})
 	in.Shortlist, check.Input = []int32{}, input
-	found, err := Bare(context.Background(), w, t.Encoder.Encoder, t.direction, []*network.Input{in}, search.Task{MaxLength: longest}, 1)
+	found, err := Bare(context.Background(), w, t.direction, []*network.Input{in}, search.Task{MaxLength: longest}, 1)
 	if err == nil {
 		check.Output = t.direction.Vocabulary.Join(found[0].Pieces)
 	}
 	return check, err
 }
 
-// Bare returns the network's own output for each input, with no guards. builtIn is the encoder of a
-// direction that has none of its own.
-func Bare(ctx context.Context, w network.Worker, builtIn *network.Encoder, d *model.Direction, inputs []*network.Input, task search.Task, beam int) ([]search.Hypothesis, error) {
-	if d.Source != nil {
-		builtIn = d.Source.Encoder
-	}
-	states, err := w.Encode(builtIn, idsOf(inputs))
+// Bare returns the network's own output for each input, with no guards.
+func Bare(ctx context.Context, w network.Worker, d *model.Direction, inputs []*network.Input, task search.Task, beam int) ([]search.Hypothesis, error) {
+	states, err := w.Encode(d.Reads, idsOf(inputs))
 	if err != nil {
 		return nil, err
 	}

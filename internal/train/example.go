@@ -44,9 +44,10 @@ type maker struct {
 	worker *cpu.Worker
 	// taggers are a work folder's folds, or else the model's one tagger, or none.
 	taggers []sense.Tagger
-	// withSenses is how often an example is tagged, and withStates that the encoder runs for the rest too.
+	// withSenses is how often an example is tagged.
 	withSenses float64
-	withStates bool
+	// tuned is the direction's encoder, or nil if examples need no states.
+	tuned *network.Encoder
 
 	rewordings map[string][]rewording
 	// names are those met lately, in both languages: Japanese ones, and foreign ones.
@@ -86,7 +87,7 @@ func (m *maker) example(p Pair) (example, bool) {
 	tagged := m.taggers != nil && (m.plain || m.chance(m.withSenses))
 	if len(source.Pieces)+2 > network.MaxLength {
 		return example{}, false
-	} else if tagged || m.withStates {
+	} else if tagged {
 		states = m.worker.States(m.Encoder.Encoder, m.Encoder.IDs(source.Pieces)).Clone()
 	}
 	m.annotate(p, source, m.data.Counted && !corpus.isTerms(), func(matches []lexicon.Match) []text.Annotation {
@@ -95,6 +96,9 @@ func (m *maker) example(p Pair) (example, bool) {
 		}
 		return sense.Tag(m.worker.Unit(), m.taggers[fold%len(m.taggers):][:1], source.ForSenses(matches, states))
 	})
+	if m.tuned != nil && (!tagged || m.tuned != m.Encoder.Encoder) {
+		states = m.worker.States(m.tuned, m.Encoder.IDs(source.Pieces)).Clone()
+	}
 	source.LeaveContext()
 	pieces, ok := m.Vocabulary.Encode(p.Text[to])
 	e := example{m.Input(source), append(subword.IDs(pieces), subword.End), make([][2]int32, len(pieces)+1), states}

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ambimt/ambimt/internal/bundle"
 	"github.com/ambimt/ambimt/internal/file"
@@ -23,9 +23,20 @@ const partnersPerPiece = 48
 
 var checkInputs = [2][]string{text.Japanese: {"私は本を読む。"}, text.English: {"I read a book."}}
 
-// Export packs a direction's weights into a bundle in the work folder. weights names a file in
-// the direction's folder.
-func Export(work string, from text.Language, weights string, threads int) error {
+// Exporting says what Export packs.
+type Exporting struct {
+	Work string
+	From text.Language
+	// Weights names a file in the direction's folder.
+	Weights string
+	// Small rounds the large matrices further. That would undo the slight changes of a short run.
+	Small   bool
+	Threads int
+}
+
+// Export packs a direction's weights into a bundle in the work folder.
+func Export(e Exporting) error {
+	work, from := e.Work, e.From
 	m, encoder, err := openWithEncoder(work)
 	if err != nil {
 		return err
@@ -34,16 +45,20 @@ func Export(work string, from text.Language, weights string, threads int) error 
 	if err != nil {
 		return err
 	}
-	tensors, err := readTensors(directionFile(work, from, weights))
+	tensors, err := readTensors(directionFile(work, from, e.Weights))
 	if err != nil {
 		return err
 	}
-	coarsen(tensors["table"])
+	for name, t := range tensors {
+		if e.Small && len(t.Shape) == 2 && len(t.Data) > 0 && (name == "table" || strings.Contains(name, ".")) {
+			coarsen(t)
+		}
+	}
 	manifest := bundle.Manifest{Kind: from.Direction(), Licence: model.Licence}
 	if manifest.Training, err = os.ReadFile(recordPath(directionFile(work, from, weightsFile))); err != nil {
 		return err
 	}
-	partners, err := partnersFor(m, work, from, subword.NewVocabulary(encoder.Pieces, v.Pieces), encoder, threads)
+	partners, err := partnersFor(m, work, from, subword.NewVocabulary(encoder.Pieces, v.Pieces), encoder, e.Threads)
 	if err != nil {
 		return err
 	}
@@ -64,42 +79,14 @@ func Export(work string, from text.Language, weights string, threads int) error 
 	return model.SaveDirection(work, manifest, config, v.Pieces, partners, tensors)
 }
 
-// coarsen rounds a table to the odd steps of its quantisation. Six bits do for it, and it is half of a bundle.
-func coarsen(table bundle.Tensor) {
-	if len(table.Shape) != 2 || len(table.Data) == 0 {
-		return // Loading the bundle will say so.
-	}
-	for row := range slices.Chunk(table.Data, table.Shape[1]) {
-		step := float64(max(slices.Max(row), -slices.Min(row))) / kernels.MaxWeight
+// coarsen rounds a matrix to every third step of its quantisation, which compresses better.
+func coarsen(matrix bundle.Tensor) {
+	for row := range slices.Chunk(matrix.Data, matrix.Shape[1]) {
+		step := 3 * float64(max(slices.Max(row), -slices.Min(row))) / kernels.MaxWeight
 		for i := 0; i < len(row) && step > 0; i++ {
-			row[i] = float32((2*math.Floor(float64(row[i])/step/2) + 1) * step)
+			row[i] = float32(math.Round(float64(row[i])/step) * step)
 		}
 	}
-}
-
-// ExportEncoder packs an encoder that was trained along with a direction. It gets a new id, so
-// every direction must be trained on it and exported again.
-func ExportEncoder(work, id string) error {
-	m, encoder, err := openWithEncoder(work)
-	if err != nil {
-		return err
-	}
-	tensors, err := readTensors(filepath.Join(work, "encoder.safetensors"))
-	if err != nil {
-		return err
-	}
-	var pieces, record []byte
-	err = m.Use(model.EncoderKind, func(b *bundle.Bundle) (err error) {
-		pieces, err = model.PiecesFile(b)
-		record = b.Training
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	config := encoder.EncoderConfig
-	config.ID = id
-	return model.SaveEncoder(work, config, record, pieces, tensors)
 }
 
 func readTensors(path string) (map[string]bundle.Tensor, error) {

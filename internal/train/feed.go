@@ -3,13 +3,20 @@ package train
 import (
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"io"
+	"io/fs"
 	"iter"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 
+	"github.com/ambimt/ambimt/internal/bundle"
 	"github.com/ambimt/ambimt/internal/fault"
+	"github.com/ambimt/ambimt/internal/file"
+	"github.com/ambimt/ambimt/internal/model"
+	"github.com/ambimt/ambimt/internal/network"
 	"github.com/ambimt/ambimt/internal/network/backend/cpu"
 	"github.com/ambimt/ambimt/internal/pipeline"
 	"github.com/ambimt/ambimt/internal/subword"
@@ -27,9 +34,9 @@ type Feeding struct {
 	Seed, Shard, Shards uint64
 	// Skip is how many pairs of its share an earlier run has used.
 	Skip int
-	// Source and Target are the positions of a row.
-	Source, Target int
-	States         bool
+	// Source and Target are the positions of a row. At most Pieces of the source's are not hints.
+	Source, Target, Pieces int
+	States                 bool
 	// Closing picks the corpora's weights for the run before a release.
 	Closing bool
 }
@@ -60,7 +67,7 @@ func Feed(f Feeding, out io.Writer) error {
 	var pool []example
 	refused := 0
 	for used, p := range f.order(m.data) {
-		if e, ok := m.example(p); ok && sourceSize(e) <= f.Source && len(e.target) <= f.Target {
+		if e, ok := m.example(p); ok && sourceSize(e) <= f.Source && len(e.IDs) <= f.Pieces && len(e.target) <= f.Target {
 			pool, refused = append(pool, e), 0
 		} else if refused++; refused > 10000 || m.plain {
 			return fault.New(fault.TooLarge, "pair %d does not fit a row; raise --source and --target", used)
@@ -91,7 +98,12 @@ func (f Feeding) maker() (*maker, error) {
 		return nil, err
 	}
 	// Tagging needs the encoder, which a feeder for a GPU cannot run on every sentence and keep up.
-	m.worker, m.withStates, m.withSenses = cpu.NewWorker(kernels.Available()[0]), f.States, map[bool]float64{true: 0.85, false: 0.3}[f.States]
+	m.worker, m.withSenses = cpu.NewWorker(kernels.Available()[0]), map[bool]float64{true: 0.85, false: 0.3}[f.States]
+	if f.States {
+		if m.tuned, err = tunedEncoder(encoder, directionFile(f.Work, f.From, weightsFile)); err != nil {
+			return nil, err
+		}
+	}
 	if m.taggers, err = feedingTaggers(opened, f.Work, f.From); err != nil {
 		return nil, err
 	}
@@ -109,6 +121,18 @@ func (f Feeding) maker() (*maker, error) {
 		return nil, fault.New(fault.InvalidArgument, "there are too few pairs to train on")
 	}
 	return m, nil
+}
+
+// tunedEncoder returns the encoder as the weights in a file change it. A new direction has no file yet.
+func tunedEncoder(encoder *model.Encoder, path string) (*network.Encoder, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return encoder.Encoder, nil
+	}
+	data, err := file.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return network.Tune(encoder.Encoder, bundle.ParseTensors(data))
 }
 
 // order yields the pairs, each with the count so far. Every pair comes round at its corpus's rate
@@ -149,14 +173,15 @@ func sourceSize(e example) int { return len(e.IDs) + len(e.Hints) }
 
 // takeRow takes the oldest example, and then those that leave both sides of the row equally full.
 func (f Feeding) takeRow(pool *[]example) (row []example) {
-	source, target := f.Source, f.Target
+	source, target, pieces := f.Source, f.Target, f.Pieces
 	for next := 0; next >= 0; {
 		e := (*pool)[next]
 		row, *pool = append(row, e), slices.Delete(*pool, next, next+1)
-		source, target, next = source-sourceSize(e), target-len(e.target), -1
+		source, target, pieces, next = source-sourceSize(e), target-len(e.target), pieces-len(e.IDs), -1
 		best := math.Inf(1)
 		for i, e := range *pool {
 			a, b := float64(source-sourceSize(e))/float64(f.Source), float64(target-len(e.target))/float64(f.Target)
+			a = min(a, float64(pieces-len(e.IDs))/float64(f.Pieces))
 			if f.Pairs != "" && (i > 0 || a < 0 || b < 0) {
 				break
 			}

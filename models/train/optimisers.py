@@ -3,6 +3,7 @@
 from typing import Any
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from network import WIDTH
@@ -37,7 +38,7 @@ class Prior:
     """Draws a table toward the nearest linear map of the encoder's embeddings. A row that few sentences
     have would otherwise drift, and keep what those sentences said and little of what its piece means."""
 
-    EVERY, SHARE = 32, 0.025
+    EVERY, SHARE = 32, 0.02
 
     def __init__(self, embeddings: Tensor, counts: Tensor) -> None:
         self.features = torch.cat([embeddings, torch.ones_like(counts)[:, None], counts.log1p()[:, None]], 1)
@@ -92,16 +93,34 @@ def soap(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
     weight.mul_(1 - rate * decay).add_(rotated(direction, state["bases"], back=True), alpha=-rate)
 
 
-def step(name: str, state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
-    """`rate` is a share of the full learning rate."""
+def muon(state: State, weights: Tensor, grads: Tensor, rate: float) -> None:
+    """Momentum made orthogonal (Jordan et al. 2024), for a stack of matrices. It needs only products."""
+    momentum, decay, wide = 0.95, 0.15, weights.shape[1] <= weights.shape[2]
+    x = grads.lerp(state.setdefault("mean", torch.zeros_like(grads)).lerp_(grads, 1 - momentum), momentum)
+    x = F.normalize(x if wide else x.mT, dim=(1, 2))
+    for _ in range(5):
+        gram = x @ x.mT
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    weights.mul_(1 - rate * decay).add_(x if wide else x.mT, alpha=-rate * 0.2 * x.shape[2] ** 0.5)
+
+
+def kind_of(name: str, weight: Tensor) -> str:
+    if name == "table":
+        return name
+    if name.endswith((".weight", ".left", ".right")) and weight.dim() == 2:
+        return "matrix"
+    # The decoder's norm carries the scale of the logits, so it is some 15 times smaller.
+    return "delicate" if name.startswith(("tuning.", "decoder_norm.")) else "plain"
+
+
+def step(kind: str, state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
+    """`weight` may be a stack of weights of one kind. `rate` is a share of the full learning rate."""
     state["steps"] = state.get("steps", 0) + 1
-    if name.startswith("encoder."):
-        adam(state, weight, grad, 1e-4 * rate)
-    elif name == "translator.table":
-        by_rows(state, weight, grad, 0.018 * rate)
-    elif name.endswith(".weight") and weight.dim() == 2:
+    if kind == "table":
+        by_rows(state, weight.view(-1, WIDTH), grad.view(-1, WIDTH), 0.018 * rate)
+    elif kind != "matrix":
+        adam(state, weight, grad, (2e-4 if kind == "delicate" else 3e-3) * rate)
+    elif weight.dim() == 2:
         soap(state, weight, grad, 1.3e-3 * rate)
-    elif "decoder_norm" in name:  # It carries the scale of the logits, so it is some 15 times smaller.
-        adam(state, weight, grad, 2e-4 * rate)
     else:
-        adam(state, weight, grad, 3e-3 * rate)
+        muon(state, weight, grad, 2e-3 * rate)

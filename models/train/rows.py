@@ -2,7 +2,9 @@
 
 import json
 import subprocess
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import IO
 
@@ -10,6 +12,8 @@ import torch
 from torch import Tensor
 
 Columns = dict[str, Tensor]
+
+PIECES = 112  # The most that the encoder reads of a training row.
 
 
 @dataclass
@@ -62,3 +66,14 @@ def feed(ambimt: str, arguments: Sequence[object], rows: int) -> Iterator[Batch]
             raise
     if feeder.returncode:
         raise RuntimeError("the feeder failed; its message is above")
+
+
+def in_turn(feeds: Sequence[Iterator[Batch]]) -> Iterator[Batch]:
+    """Takes turns among endless feeds, and reads each one's next batch meanwhile."""
+    with ThreadPoolExecutor(len(feeds)) as pool:
+        ahead = deque(pool.submit(next, feed) for feed in feeds)
+        while True:
+            for feed in feeds:
+                batch = ahead.popleft().result()
+                ahead.append(pool.submit(next, feed))
+                yield batch

@@ -13,6 +13,7 @@ from torch import Tensor
 from network import WIDTH, Translator, depth
 
 SLOTS = range(0xE000, 0xE020)
+TUNING = "tuning.0.own.inward.right"
 
 
 def read_vocabulary(folder: Path) -> dict[str, Any]:
@@ -20,11 +21,13 @@ def read_vocabulary(folder: Path) -> dict[str, Any]:
     return vocabulary
 
 
-def grown(weights: dict[str, Tensor], bridge: int = 0, decoder: int = 0) -> Translator:
-    """The model of these weights, with new layers before the last one up to the given depths."""
+def grown(weights: dict[str, Tensor], bridge: int = 0, decoder: int = 0, rank: int = 0) -> Translator:
+    """The model of these weights, with new layers before the last one up to the given depths,
+    and a new tuning of that rank if they have none."""
+    rank = len(weights[TUNING]) if TUNING in weights else rank
     old = {stack: depth(weights, stack) for stack in ("bridge", "decoder")}
     new = {"bridge": max(bridge, old["bridge"]), "decoder": max(decoder, old["decoder"])}
-    model = Translator(len(weights["table"]), new["bridge"], new["decoder"])
+    model = Translator(len(weights["table"]), new["bridge"], new["decoder"], rank)
     for stack in old:
         last, moved = re.compile(rf"^{stack}\.{old[stack] - 1}\."), f"{stack}.{new[stack] - 1}."
         weights = {last.sub(moved, name): value for name, value in weights.items()}
@@ -45,10 +48,10 @@ def piece_embeddings(folder: Path) -> Tensor:
 
 
 @torch.no_grad()
-def starting_model(folder: Path, bridge: int, decoder: int) -> Translator:
+def starting_model(folder: Path, bridge: int, decoder: int, rank: int) -> Translator:
     """This direction's weights; or else the other direction's under a new table; or else fresh ones."""
     if (folder / "weights.safetensors").exists():
-        return grown(load_file(folder / "weights.safetensors"), bridge, decoder)
+        return grown(load_file(folder / "weights.safetensors"), bridge, decoder, rank)
     vocabulary, table = read_vocabulary(folder), piece_embeddings(folder)
     counts = torch.tensor(vocabulary["counts"]) + 1
     for i, piece in enumerate(vocabulary["pieces"]):
@@ -61,15 +64,16 @@ def starting_model(folder: Path, bridge: int, decoder: int) -> Translator:
         weights, theirs = load_file(other / "weights.safetensors"), read_vocabulary(other)
         # The encoder's embeddings are cross-lingual, so the map from them to trained rows carries over.
         used = torch.tensor(theirs["counts"]) > 30
-        mapped = table @ torch.linalg.lstsq(piece_embeddings(other)[used], weights["table"][used]).solution
+        mapped = table @ torch.linalg.lstsq(piece_embeddings(other)[used], weights["table"][used].float())[0]
         own["table"] = F.normalize(mapped, dim=1) * WIDTH**0.5
         rows = {piece: i for i, piece in enumerate(theirs["pieces"])}
         for i, piece in enumerate(vocabulary["pieces"]):
             if piece in rows:
                 own["table"][i] = weights["table"][rows[piece]]
-        return grown(weights | own, bridge, decoder)
+        untuned = {name: weight for name, weight in weights.items() if not name.startswith("tuning.")}
+        return grown(untuned | own, bridge, decoder, rank)
 
-    model = Translator(len(table), bridge, decoder)
+    model = Translator(len(table), bridge, decoder, rank)
     # The last attention starts out copying: it looks for the hint piece that follows its own input.
     identity, copier = torch.eye(WIDTH), f"decoder.{decoder - 1}.cross"
     own |= {"span.weight": identity * 0.7, f"{copier}.q.weight": model.previous.weight * 1.5}

@@ -33,8 +33,18 @@ def original_ids() -> Tensor:
     return torch.tensor([3, 0, 2] + [whole.piece_to_id(piece) + 1 for piece in pieces])
 
 
+def tune(change: network.BlockChange, inward: list[torch.nn.Linear], output: torch.nn.Module) -> None:
+    for part, layers in ((change.inward, inward), (change.outward, [output.dense])):
+        weights, biases = (x.chunk(len(layers)) for x in (part.left @ part.right / 2, part.bias))
+        for layer, weight, bias in zip(layers, weights, biases, strict=True):
+            layer.weight += weight
+            layer.bias += bias
+    output.LayerNorm.weight += change.gain
+    output.LayerNorm.bias += change.bias
+
+
 def attend(block: network.Attention, x: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    q, k, v = (y.view(len(y), block.heads, -1).transpose(0, 1) for y in (block.q(block.norm(x)), keys, values))
+    q, k, v = (y.view(len(y), network.HEADS, -1).transpose(0, 1) for y in (block.q(block.norm(x)), keys, values))
     return x + block.out(torch.nn.functional.scaled_dot_product_attention(q, k, v).flatten())
 
 
@@ -54,11 +64,15 @@ def greedy(model: network.Translator, memory: Tensor) -> list[int]:
 
 @torch.inference_mode()
 def translate(work: Path, direction: str, pairs: Path, minilm: bool) -> list[str]:
-    """Without `minilm`, the encoder has the bundle's own weights."""
+    """Without `minilm`, the encoder has the bundle's own weights. Either way the direction's tuning changes them."""
     bert, ids = BertModel.from_pretrained(MINILM).eval(), original_ids()
     bert.encoder.layer = bert.encoder.layer[:8]
     encoder = network.Encoder(load_file(work / "encoder.safetensors")).eval()
     model = start.grown(load_file(work / direction / "weights.safetensors")).eval()
+    for layer, change in zip(bert.encoder.layer, model.tuning, strict=False):
+        own = layer.attention.self
+        tune(change.own, [own.query, own.key, own.value], layer.attention.output)
+        tune(change.feed, [layer.intermediate.dense], layer.output)
     pieces, outputs = start.read_vocabulary(work / direction)["pieces"], []
     arguments = [work, direction, "--pairs", pairs, "--states=false", "--source", 320, "--target", 200]
     for batch in rows.feed(str(AMBIMT), arguments, 1):
@@ -66,7 +80,7 @@ def translate(work: Path, direction: str, pairs: Path, minilm: bool) -> list[str
             own = batch.source["sentence"][0] == sentence
             source, first = {name: column[:, own] for name, column in batch.source.items()}, int(own.nonzero()[0])
             source["start"], source["end"] = source["start"] - first, source["end"] - first
-            states = torch.zeros(1, int(own.sum()), network.WIDTH) if minilm else encoder(source)
+            states = torch.zeros(1, int(own.sum()), network.WIDTH) if minilm else encoder(source, model.tuning)
             if minilm:
                 states[source["id"] >= 0] = bert(ids[source["id"][source["id"] >= 0]][None]).last_hidden_state[0]
             found = greedy(model, model.remember(states, source, model.table, 0)[0])

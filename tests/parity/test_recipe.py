@@ -52,7 +52,12 @@ def test_the_gpu_job_runs_on_a_cpu(tmp_path):
 
     ambimt("train", "prepare", tmp_path / "work", write_pairs(tmp_path / "own.tsv", own_pairs()))
     job("pack", tmp_path / "work", tmp_path / "parts")
-    small = ["--minutes", 0.01, "--rows", 2, "--batches", 1, "--workers", 1, "--feeders", 2]
-    job("run", tmp_path / "parts", "en-ja", tmp_path / "out", "--encoder", "tune", *small)
-    job("unpack", tmp_path / "out", tmp_path / "model")
-    assert re.search("猫|ネコ|ねこ", ambimt("translate", "--model", tmp_path / "model", "I like cats.")[0])
+    small = ["--minutes", 0.01, "--rows", 2, "--feeders", 2, "--stacked", "--no-compile"]
+    job("run", tmp_path / "parts", "en-ja", "--encoder", "tune", "--agreement", 2, "--smoothing", 0.05, *small)
+    job("collect", tmp_path / "parts", "en-ja", tmp_path / "out")
+    record = tmp_path / "work/en-ja/weights.json"
+    before = json.loads(record.read_text())["steps"]
+    job("unpack", tmp_path / "out", tmp_path / "work")
+    assert json.loads(record.read_text())["steps"] > before
+    ambimt("train", "export", tmp_path / "work", "en-ja", "--weights", "weights.safetensors", "--small")
+    assert re.search("猫|ネコ|ねこ", ambimt("translate", "--model", tmp_path / "work", "I like cats.")[0])
