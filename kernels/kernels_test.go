@@ -91,6 +91,41 @@ func TestLinearDoesNotSaturate(t *testing.T) {
 	}
 }
 
+func TestQuantizeRoundsToTheNearestStep(t *testing.T) {
+	m := random(rand.New(rand.NewPCG(1, 2)), 20, 48)
+	clear(m.Row(3))
+	q := Quantize(m.Data, m.Rows, m.Cols)
+	for i, x := range q.Floats() {
+		row := m.Row(i / m.Cols)
+		near(t, "value", x, float64(m.Data[i]), float64(max(slices.Max(row), -slices.Min(row)))/MaxWeight*0.5001)
+	}
+}
+
+func TestChangedAddsAProductAndABias(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 3))
+	for _, rank := range []int{16, 48} {
+		const n, k = 48, 80
+		bias, change := random(rng, 1, n).Data, random(rng, 1, n).Data
+		w, left, right := weights(t, random(rng, n, k), bias), random(rng, n, rank), random(rng, rank, k)
+		got := twins(t, "changed", func(u *Unit) (all []float32) {
+			changed, _ := u.Changed(Pack(w), left, right, change)
+			values, scales, bias := changed.Unpack()
+			for i, v := range values {
+				all = append(all, float32(v)*scales[i%n])
+			}
+			return slices.Concat(all, scales, bias)
+		})
+		for i, old := range w.Floats() {
+			want, output, input := float64(old), i/k, i%k
+			for r := range rank {
+				want += float64(left.Row(output)[r] * right.Row(r)[input])
+			}
+			near(t, "weight", got[input*n+output], want, float64(got[n*k+output])*0.501)
+			near(t, "bias", got[n*k+n+output], float64(bias[output]+change[output]), 0)
+		}
+	}
+}
+
 func TestWeightsPastSevenBitsAreRefused(t *testing.T) {
 	for value, want := range map[int8]bool{63: true, -63: true, 64: false, -64: false, -128: false, 127: false} {
 		q := Quantized{1, 16, make([]int8, 16), []float32{1}}

@@ -20,16 +20,19 @@ func Quantize(data []float32, rows, cols int) Quantized {
 	q := Quantized{rows, cols, make([]int8, rows*cols), make([]float32, rows)}
 	for r := range rows {
 		row := data[r*cols:][:cols]
-		var largest float32
+		var bits uint32 // Without their signs, floats are in the order of their bits.
 		for _, x := range row {
-			largest = max(largest, x, -x)
+			bits = max(bits, math.Float32bits(x)<<1)
 		}
-		if largest == 0 {
+		if bits == 0 {
 			continue
 		}
+		largest, values := math.Float32frombits(bits>>1), q.Values[r*cols:][:len(row)]
 		q.Scales[r] = largest / MaxWeight
+		inverse := MaxWeight / float64(largest)
 		for c, x := range row {
-			q.Values[r*cols+c] = int8(math.RoundToEven(float64(x) * MaxWeight / float64(largest)))
+			// The sum's last bits are the nearest integer. The conversion keeps arm64 from fusing it with the product.
+			values[c] = int8(math.Float64bits(float64(float64(x)*inverse) + 0x1.8p52))
 		}
 	}
 	return q

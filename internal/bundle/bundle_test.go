@@ -3,6 +3,7 @@ package bundle
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -64,13 +65,28 @@ func TestNewerAndOversizedBundlesAreRefused(t *testing.T) {
 		var data bytes.Buffer
 		archive := zip.NewWriter(&data)
 		manifest, _ := archive.Create(manifestEntry)
-		_, err := manifest.Write([]byte(`{"format": 2, "kind": {"changed": true}}`))
+		_, err := fmt.Fprintf(manifest, `{"format": %d, "kind": {"changed": true}}`, Format+1)
 		_, rawErr := archive.CreateRaw(&zip.FileHeader{Name: "weights", UncompressedSize64: size})
 		if err != nil || rawErr != nil || archive.Close() != nil {
 			t.Fatal(err, rawErr)
 		}
 		if _, err := readWeights(data.Bytes()); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q", err, words)
+		}
+	}
+}
+
+func TestEveryFormatOpens(t *testing.T) {
+	for format := 1; format <= Format; format++ {
+		var data bytes.Buffer
+		archive := zip.NewWriter(&data)
+		manifest, _ := archive.Create(manifestEntry)
+		_, err := fmt.Fprintf(manifest, `{"format": %d, "kind": "ja-en"}`, format)
+		if err != nil || archive.Close() != nil {
+			t.Fatal(err)
+		}
+		if b, err := Open("a.amb", bytes.NewReader(data.Bytes()), int64(data.Len())); err != nil || b.Kind != "ja-en" {
+			t.Errorf("format %d: %v", format, err)
 		}
 	}
 }

@@ -30,12 +30,9 @@ func (e *Encoder) IDs(pieces []subword.Piece) []int32 {
 	return append(append([]int32{e.Start}, subword.IDs(pieces)...), e.End)
 }
 
-// PiecesFile returns the SentencePiece model of an encoder's bundle.
-func PiecesFile(b *bundle.Bundle) ([]byte, error) { return b.Read(piecesEntry) }
-
 func loadEncoder(b *bundle.Bundle) (*Encoder, error) {
 	e := new(Encoder)
-	data, err := PiecesFile(b)
+	data, err := b.Read(piecesEntry)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func (t tuner) plus(vector []float32, name string) []float32 {
 func (t tuner) linear(w *kernels.Packed, name string) *kernels.Packed {
 	left, right, bias := t.Tensor(name+".left"), t.Tensor(name+".right"), t.Vector(name+".bias", w.Outputs)
 	rank := len(left.Data) / w.Outputs
-	if rank < 1 || rank > w.Inputs || !slices.Equal(left.Shape, []int{w.Outputs, rank}) || !slices.Equal(right.Shape, []int{rank, w.Inputs}) {
+	if rank < 1 || rank%kernels.Lanes != 0 || rank > w.Inputs || !slices.Equal(left.Shape, []int{w.Outputs, rank}) || !slices.Equal(right.Shape, []int{rank, w.Inputs}) {
 		t.Fail(name, "has the wrong shape")
 	}
 	if t.Err() != nil {
