@@ -1,7 +1,7 @@
-// ambimt for C++17: ambimt.h with ownership and exceptions.
+// ambimt for C++23: ambimt.h with ownership and exceptions.
 //
 //     ambimt::Engine engine;
-//     std::cout << engine.translate("猫が好きです。").text() << '\n';
+//     std::println("{}", engine.translate("猫が好きです。").text());
 #ifndef AMBIMT_HPP
 #define AMBIMT_HPP
 

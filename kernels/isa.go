@@ -2,7 +2,7 @@
 // Every instruction set gives the same bits, and no row's result depends on another row.
 package kernels
 
-// #cgo CFLAGS: -std=c11 -O2 -Wall -Wextra -Werror
+// #cgo CFLAGS: -std=c23 -O2 -Wall -Wextra -Werror
 // #cgo LDFLAGS: -lm
 // #include "kernels.h"
 import "C"

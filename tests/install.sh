@@ -8,7 +8,7 @@ cd "$scratch"
 expect() { grep 'I like cats'; }
 
 tar -xzf "$root"/dist/packages/ambimt-*-linux-*.tar.gz
-c++ -std=c++17 "$root/examples/cpp/translate.cpp" -o translate $(PKG_CONFIG_PATH=$(echo "$PWD"/ambimt-*/lib/pkgconfig) pkg-config --cflags --libs ambimt)
+c++ -std=c++23 "$root/examples/cpp/translate.cpp" -o translate $(PKG_CONFIG_PATH=$(echo "$PWD"/ambimt-*/lib/pkgconfig) pkg-config --cflags --libs ambimt)
 ./translate 猫が好きです。 | expect
 
 for source in "$root"/dist/packages/*.whl "git+file://$root"; do

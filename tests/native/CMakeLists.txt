@@ -1,5 +1,7 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(ambimt_tests C CXX)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(ambimt 0.1 REQUIRED)
 find_package(Threads REQUIRED)
 add_compile_options(-Wall -Wextra -Werror)

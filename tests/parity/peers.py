@@ -1,12 +1,10 @@
 """What the parity checks share. They also use the test sets in $AMBIMT_DATA/dev, if it is there."""
 
-import io
 import os
 import subprocess
 import zipfile
+from compression import zstd
 from pathlib import Path
-
-import zstandard
 
 ROOT = Path(__file__).resolve().parents[2]
 AMBIMT = ROOT / "dist/bin/ambimt"
@@ -19,12 +17,8 @@ def ambimt(*arguments: object, lines: list[str] | None = None) -> list[str]:
     return done.stdout.decode().split("\n")[:-1]
 
 
-def unpacked(data: bytes) -> bytes:
-    return zstandard.ZstdDecompressor().stream_reader(io.BytesIO(data)).read()
-
-
 def read_pairs(path: Path) -> list[list[str]]:
-    data = unpacked(path.read_bytes()) if path.suffix == ".zst" else path.read_bytes()
+    data = zstd.decompress(path.read_bytes()) if path.suffix == ".zst" else path.read_bytes()
     return [line.split("\t") for line in data.decode().rstrip("\n").split("\n")]
 
 
@@ -47,6 +41,6 @@ def some_pairs(count: int) -> list[list[str]]:
 def encoder_pieces() -> bytes:
     bundle = ROOT / "models/builtin/encoder.amb"
     entry, header_size = zipfile.ZipFile(bundle).getinfo("pieces.spm"), 30
-    return unpacked(
+    return zstd.decompress(
         bundle.read_bytes()[entry.header_offset + header_size + len(entry.filename) :][: entry.compress_size]
     )

@@ -1,7 +1,5 @@
 """What every call has in common: its options, its handles, and the way that it waits."""
 
-from __future__ import annotations
-
 import json
 import math
 import threading
@@ -10,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from ctypes import c_uint64, pointer, sizeof, string_at
-from typing import Any, Literal, NotRequired, Self, TypedDict, TypeVar
+from typing import Any, Literal, NotRequired, Self, TypedDict
 
 from . import _native
 from ._errors import UnsupportedError
@@ -19,7 +17,6 @@ from ._results import Result, results_from
 
 # A call with fewer bytes ends too soon for Ctrl-C to matter, so it needs no thread.
 _SHORT = 2048
-_T = TypeVar("_T")
 
 
 def version() -> str:
@@ -147,7 +144,7 @@ def _progress_bar(stack: ExitStack, total: int) -> Callable[[int, int], object]:
     return lambda done, _: bar.update(done - bar.n)
 
 
-def run(work: Callable[[_native.Call], _T], options: Mapping[str, Any], total: int) -> _T:
+def run[T](work: Callable[[_native.Call], T], options: Mapping[str, Any], total: int) -> T:
     """Long work runs on another thread, so that this one can take Ctrl-C and report progress."""
     timeout, cancel, progress = (options.get(key) for key in ("timeout", "cancel", "progress"))
     settings = _native.Call(sizeof(_native.Call), cancel._handle if cancel else 0)

@@ -1,7 +1,5 @@
 """The engine and its streams."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable, Iterator

@@ -14,7 +14,7 @@ RUNNERS = {
     "python": f"{sys.executable} example.python",
     "js": f'folder=$PWD && cd {ROOT} && node --input-type=module <"$folder/example.js"',
     "c": f"cc example.c {FLAGS}",
-    "cpp": f"c++ -std=c++17 example.cpp {FLAGS}",
+    "cpp": f"c++ -std=c++23 example.cpp {FLAGS}",
     "go": f'file=$PWD/example.go && cd {ROOT} && go run "$file"',
 }
 EXAMPLES = [

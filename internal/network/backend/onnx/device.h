@@ -5,7 +5,7 @@
 #define AMBIMT_DEVICE_H
 
 enum {
-  ort_version = 24,
+  ort_version = 31,
   at_GetErrorMessage = 2,
   at_CreateMemoryInfo = 68,
   at_AllocatorFree = 76,

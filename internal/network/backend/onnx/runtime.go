@@ -56,7 +56,7 @@ func load(path string) error {
 		err = ort.InitializeEnvironment(ort.WithLogLevelFatal())
 	}
 	if err != nil {
-		return fault.New(fault.Unsupported, "cannot load ONNX Runtime (%v); set AMBIMT_ONNXRUNTIME to libonnxruntime.so of version 1.24 or later", err)
+		return fault.New(fault.Unsupported, "cannot load ONNX Runtime (%v); set AMBIMT_ONNXRUNTIME to libonnxruntime.so of version 1.31 or later", err)
 	}
 	if err := errors.Join(ort.DisableTelemetry(), openAPI(path)); err != nil {
 		return failed(errors.Join(err, ort.DestroyEnvironment()))
