@@ -96,7 +96,8 @@ def soap(state: State, weight: Tensor, grad: Tensor, rate: float) -> None:
 def muon(state: State, weights: Tensor, grads: Tensor, rate: float) -> None:
     """Momentum made orthogonal (Jordan et al. 2024), for a stack of matrices. It needs only products."""
     momentum, decay, wide = 0.95, 0.15, weights.shape[1] <= weights.shape[2]
-    x = grads.lerp(state.setdefault("mean", torch.zeros_like(grads)).lerp_(grads, 1 - momentum), momentum)
+    mean: Tensor = state.setdefault("mean", torch.zeros_like(grads))
+    x = grads.lerp(mean.lerp_(grads, 1 - momentum), momentum)
     x = F.normalize(x if wide else x.mT, dim=(1, 2))
     for _ in range(5):
         gram = x @ x.mT

@@ -77,3 +77,13 @@ def in_turn(feeds: Sequence[Iterator[Batch]]) -> Iterator[Batch]:
                 batch = ahead.popleft().result()
                 ahead.append(pool.submit(next, feed))
                 yield batch
+
+
+def repeated(batches: Iterator[Batch], delay: int) -> Iterator[Batch]:
+    """Yields each batch again after that many others, for a device that outruns its feeders."""
+    earlier: deque[Batch] = deque()
+    for batch in batches:
+        yield batch
+        earlier.append(batch)
+        if len(earlier) > delay:
+            yield earlier.popleft()

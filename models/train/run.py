@@ -155,6 +155,7 @@ class Worker(ABC):
         run, o, leads = self.run, self.options, self.rank == 0
         pairs = self.feed("--pairs", o.dev, "--source", 256, "--target", 160) if o.dev and leads else []
         dev, batches, started = [b.to(o.device) for b in pairs], self.batches(), time.monotonic()
+        batches = rows.repeated(batches, o.repeat) if o.repeat else batches
         reported = torch.zeros_like(run.tallies[0])
         for step in range(1, 1 << 60):
             self.learn(batches)

@@ -37,6 +37,7 @@ def arguments() -> argparse.Namespace:
     add("--encoder", choices=["stream", "frozen", "tune"], default="frozen" if gpu else "stream", help=encoder)
     add("--rank", type=int, choices=range(16, 385, 16), metavar="16..384", default=64, help="of a new tuning")
     add("--feeders", type=int, default=max(1, cores - 1) if gpu else 1, help="for each worker")
+    add("--repeat", type=int, metavar="BATCHES", help="use each batch again this much later, if feeders are too slow")
     add("--device", type=torch.device, default="cuda" if gpu else "cpu")
     add("--workers", type=int, default=1 if gpu else cores, help="processes, on a CPU")
     add("--stacked", action="store_true", default=gpu, help="work as on a GPU: one batch a step, on all pieces")
@@ -49,6 +50,8 @@ def arguments() -> argparse.Namespace:
         options.encoder = "frozen"
     if options.stacked:
         options.workers = 1
+    elif options.repeat:  # The sampled softmax renumbers a batch.
+        parser.error("--repeat needs a GPU, or --stacked")
     return options
 
 
