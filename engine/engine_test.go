@@ -305,6 +305,31 @@ func TestTokenize(t *testing.T) {
 	}
 }
 
+func TestTheShortlistHasTheWordsThatGrammarCallsFor(t *testing.T) {
+	for s, pattern := range map[string]string{
+		"そろそろ駅へ戻りましょう。": `^Let`, "猫でもそれくらいは分かる。": `^Even`, "兄たちは庭でチェスをしていた。": `playing chess`,
+	} {
+		matches(t, translate(t, s, engine.Options{}).Text, pattern)
+	}
+}
+
+func TestANumeralInAnIdiomIsNoNumber(t *testing.T) {
+	for s, pattern := range map[string]string{
+		"祖母が七面鳥を焼いた。": `turkey`, "今朝はひどい二日酔いだ。": `hangover`, "この店には2度と来ない。": `again`,
+	} {
+		got := translate(t, s, engine.Options{}).Text
+		if matches(t, got, pattern); regexp.MustCompile(`seven|two|twice|\d`).MatchString(got) {
+			t.Errorf("%s has a number: %s", s, got)
+		}
+	}
+	for _, s := range []string{"二枚目の紙を見て。", "観客は三百人だった。", "十二分かかった。", "十月十日に会おう。", "三週間前に来た。", "気温は2度と低い。"} {
+		isNumber := func(a engine.Annotation) bool { return a.Kind == "number" && a.Firm }
+		if r := translate(t, s, engine.Options{}); !slices.ContainsFunc(r.Annotations, isNumber) {
+			t.Errorf("%s lost its number: %s", s, r.Text)
+		}
+	}
+}
+
 func TestCodesNumbersAndRareCharactersComeThrough(t *testing.T) {
 	for s, pattern := range map[string]string{
 		"０６－９８７６－５４３２に電話した。": `06-9876-5432`, "2031/07/09 18:45に着く。": `2031/07/09.*18:45|18:45.*2031/07/09`, "エラー0x8badf00dが出た。": `0x8badf00d`,

@@ -35,7 +35,7 @@ func (d Dictionary) Entry(key string) Entry {
 // Matches cuts the meaningful words of s into the longest phrases that the dictionary has.
 func (d Dictionary) Matches(s string, words []text.Word) (matches []Match) {
 	for len(words) > 0 {
-		m, size := d.longest(s, words), 1
+		m, size := d.Longest(s, words), 1
 		if m.Words != nil {
 			matches, size = append(matches, m), len(m.Words)
 		}
@@ -44,7 +44,8 @@ func (d Dictionary) Matches(s string, words []text.Word) (matches []Match) {
 	return matches
 }
 
-func (d Dictionary) longest(s string, words []text.Word) (m Match) {
+// Longest returns the longest phrase that starts at the first of words. It has no words if there is none.
+func (d Dictionary) Longest(s string, words []text.Word) (m Match) {
 	first := words[0]
 	if first.Class == text.Symbol || text.IsDigit(text.First(first.Base)) {
 		return m

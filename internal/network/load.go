@@ -37,8 +37,9 @@ type Translator struct {
 	Bridge, Decoder Stack
 }
 
-// FrequentPieces is how many pieces every shortlist starts with.
-const FrequentPieces = 1024
+// FrequentPieces is how many pieces every shortlist starts with. It must reach the words that grammar
+// calls for and no source word is aligned to, such as "Let", "Could" and "whose".
+const FrequentPieces = 4096
 
 var activations = map[string]kernels.Activation{"relu": kernels.ReLU, "gelu": kernels.GELU, "swish": kernels.Swish}
 
@@ -81,9 +82,14 @@ func LoadTranslator(tensors *bundle.Tensors, shape Shape, pieces, width int) (*T
 	for i := range width {
 		t.Standardise.Gain[i] = 1
 	}
+	return t.WithFrequent(FrequentPieces), nil
+}
+
+// WithFrequent returns a translator of the same weights whose shortlists start with that many pieces.
+func (t Translator) WithFrequent(pieces int) *Translator {
 	t.Frequent = new(kernels.Packed)
-	t.Frequent.Select(t.Table, Count(nil, min(FrequentPieces, pieces)))
-	return t, nil
+	t.Frequent.Select(t.Table, Count(nil, min(pieces, t.Table.Rows)))
+	return &t
 }
 
 // Count appends the numbers below n.

@@ -3,6 +3,7 @@ package numbers
 import (
 	"fmt"
 	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,6 +75,9 @@ func counted(s, counter string) (n, size int, ok bool) {
 	return small(v), size + len(counter), true
 }
 
+// neverAgain is the rest of 2度と and a negation in its clause. Without one, 2度 is a count or a temperature.
+var neverAgain = regexp.MustCompile(`^[度ど]と[^、。]{0,30}(な[いかく]|ません|まい|[るうくすつむ]な|[ずぬ]|ごめん)`)
+
 // japaneseAt reads the number that starts at a word. It returns where that ends, and its English
 // wordings unless it is vague or idiomatic.
 func japaneseAt(s string, words []text.Word, i int) (end int, wordings []string) {
@@ -97,6 +101,9 @@ func japaneseAt(s string, words []text.Word, i int) (end int, wordings []string)
 		return end, nil
 	case inDigits && text.IsLatin(text.Last(before)):
 		return end, nil // Part of a code, such as H2O or PS5.
+	}
+	if small(v) == 2 && neverAgain.MatchString(after) {
+		return end, nil
 	}
 	if more, wordings := withUnit(v, before, after); wordings != nil {
 		return end + more, wordings

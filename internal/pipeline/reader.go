@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ambimt/ambimt/internal/lexicon"
 	"github.com/ambimt/ambimt/internal/model"
@@ -175,7 +176,24 @@ func (r *Reader) isOrdinary(lower string) (ordinary, function bool) {
 
 // Numbers annotates the numbers of a source.
 func (r *Reader) Numbers(s *Source) []text.Annotation {
-	return numbers.Find(r.Language, s.Text, s.Words)
+	found := numbers.Find(r.Language, s.Text, s.Words)
+	return slices.DeleteFunc(found, func(number text.Annotation) bool { return r.startsIdiom(s, number) })
+}
+
+// startsIdiom reports whether a kanji numeral starts a longer word, none of whose translations has the number: 七面鳥 is a turkey.
+func (r *Reader) startsIdiom(s *Source, number text.Annotation) bool {
+	first, _ := slices.BinarySearchFunc(s.Words, number.Start, func(w text.Word, start int) int { return w.Start - start })
+	if first == len(s.Words) || !text.IsKanji(text.First(number.Of(s.Text))) {
+		return false
+	}
+	m, wordings := r.Dictionary.Longest(s.Text, s.Words[first:]), append([]string{number.Target}, number.Forms...)
+	// A numeral and a counter may be a count whatever else the dictionary has: 十分, 二枚目, 十月十日.
+	if rest := s.Text[number.End:max(m.End, number.End)]; utf8.RuneCountInString(rest) < 2 || strings.ContainsRune("目日分", text.Last(rest)) {
+		return false
+	}
+	return len(m.Glosses) > 0 && !slices.ContainsFunc(m.Glosses, func(g lexicon.Gloss) bool {
+		return slices.ContainsFunc(wordings, func(w string) bool { return strings.Contains(strings.ToLower(g.Text), strings.ToLower(w)) })
+	})
 }
 
 var latinRun = regexp.MustCompile(`[A-Za-z][A-Za-z0-9]*(?:[ .&'+-][A-Z0-9][A-Za-z0-9]*|\+\+)*`)

@@ -83,11 +83,15 @@ func roleOf(id int, piece string) search.Role {
 // check translates by the network alone, with no annotations and no guards, so that its result
 // stays the same in every release.
 func (t *translator) check(w network.Worker, input string) (check bundle.Check, err error) {
-	const longest = 16
+	const longest, frequent = 16, 1024 // Both are part of the bundle's format.
+	direction := *t.direction
+	if direction.Source == nil {
+		direction.Translator = direction.WithFrequent(frequent)
+	}
 	pieces := t.Encoder.Pieces.Encode(input)
 	in := t.Input(&Source{Pieces: pieces[:min(longest, len(pieces))]})
 	in.Shortlist, check.Input = []int32{}, input
-	found, err := Bare(context.Background(), w, t.direction, []*network.Input{in}, search.Task{MaxLength: longest}, 1)
+	found, err := Bare(context.Background(), w, &direction, []*network.Input{in}, search.Task{MaxLength: longest}, 1)
 	if err == nil {
 		check.Output = t.direction.Vocabulary.Join(found[0].Pieces)
 	}
