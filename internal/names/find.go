@@ -127,6 +127,22 @@ func (n Names) isFull(written string) bool {
 	return slices.ContainsFunc(n.readings(compact(written)), func(r Reading) bool { return r.Role == Full })
 }
 
+// lastOfPerson corrects the head on conversation, of which it has seen little. It returns the last
+// word of a person's name without a closing particle (トムね), or -1 for an ordinary word (鬼ね, おやすみ).
+func lastOfPerson(a Analysis, first, last int) int {
+	// After hiragana, such a particle is more likely the end of the name: まりな.
+	closed := last > first && a.Tokens[last].POS[1] == "終助詞" && !text.IsHiragana(text.Last(a.Tokens[last-1].Of(a.Text)))
+	if closed {
+		last--
+	}
+	word := a.Tokens[last]
+	polite := last > 0 && first >= last-1 && a.Tokens[last-1].Of(a.Text) == "お" && text.All(word.Of(a.Text), text.IsHiragana)
+	if word.Known() && word.POS[1] == "普通名詞" && (closed && first == last || polite) {
+		return -1
+	}
+	return last
+}
+
 // Find returns the likeliest names of a sentence, with their confidence and no spelling yet.
 func (n Names) Find(u *kernels.Unit, h *head.Head, a Analysis) (found []text.Annotation) {
 	const longest = 16 // Words of a name.
@@ -157,6 +173,11 @@ func (n Names) Find(u *kernels.Unit, h *head.Head, a Analysis) (found []text.Ann
 			kind, last := Kinds[p.kind], end-1
 			if suffix := a.Tokens[last].Of(a.Text); last > p.start && (families[suffix] || kind == text.Person && honorifics[suffix]) {
 				kind, last = text.Person, last-1
+			}
+			if kind == text.Person {
+				if last = lastOfPerson(a, p.start, last); last < 0 {
+					continue
+				}
 			}
 			name := text.Annotation{Kind: kind, Span: a.Tokens[p.start].Join(a.Tokens[last].Span), Confidence: float32(math.Round(1000*math.Exp(mean)) / 1000)}
 			for _, t := range a.Tokens[p.start+1 : last+1] { // A title before a known full name: 関白豊臣秀吉.

@@ -44,6 +44,7 @@ print(*sorted(seen), engine.translate("犬です。"))
 def test_ctrl_c_interrupts_a_long_call(python):
     script = """
 import ambimt, os, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
 engine = ambimt.Engine()
 threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
