@@ -32,7 +32,7 @@ func TestPeopleAreFoundAndSpelled(t *testing.T) {
 		"この山には高山植物が多い。": "", "王によって法律が定められた。": "", "最上一族は多くの城を築いた。": "Mogami", "アーサー・ウェイリーが訳した。": "Arthur Waley",
 		"髙橋さんと越智さんが来た。": "Takahashi, Ochi", "小鳥遊さんは医者だ。": "Takanashi", "福沢諭吉は学者だった。": "Yukichi Fukuzawa", "藤原道長は権力を握った。": "Fujiwara no Michinaga",
 		"井上さんと飯田さんが話した。": "Inoue, Iida", "ルイ14世は宮殿を建てた。": "Louis XIV", "習近平は会談した。": "Xi Jinping",
-		"トムね、傘をなくしちゃったの。": "Tom", "次はママ、鬼ね": "", "娘はお母さんにおやすみのキスをした。": "", "おきくさんが来た。": "Okiku", "でもさ、おとうさんは怒ると思うよ。": "",
+		"トムね、鉛筆をなくしちゃったの。": "Tom", "次はママ、鬼ね": "", "娘はお母さんにおやすみのキスをした。": "", "おきくさんが来た。": "Okiku", "でもさ、おとうさんは怒ると思うよ。": "",
 		"中島さんが来た。中島健太（なかしま けんた）は医者だ。": "Nakashima, Kenta Nakashima",
 	} {
 		if got := people(findNames(t, s, engine.Options{})); got != want {
