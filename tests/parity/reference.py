@@ -14,6 +14,7 @@ from huggingface_hub import hf_hub_download
 from peers import AMBIMT, ROOT, ambimt, encoder_pieces, read_pairs
 from safetensors.torch import load_file
 from torch import Tensor
+from torch.nn import LayerNorm, Linear
 from transformers import BertModel
 
 sys.path.insert(0, str(ROOT / "models/train"))
@@ -33,14 +34,18 @@ def original_ids() -> Tensor:
     return torch.tensor([3, 0, 2] + [whole.piece_to_id(piece) + 1 for piece in pieces])
 
 
-def tune(change: network.BlockChange, inward: list[torch.nn.Linear], output: torch.nn.Module) -> None:
-    for part, layers in ((change.inward, inward), (change.outward, [output.dense])):
+def tune(change: network.BlockChange, inward: list[Linear], outward: Linear, norm: LayerNorm, rounded: bool) -> None:
+    """With `rounded`, the changed matrices get 7 bits again, as they do when a bundle loads."""
+    for part, layers in ((change.inward, inward), (change.outward, [outward])):
         weights, biases = (x.chunk(len(layers)) for x in (part.left @ part.right / 2, part.bias))
         for layer, weight, bias in zip(layers, weights, biases, strict=True):
             layer.weight += weight
             layer.bias += bias
-    output.LayerNorm.weight += change.gain
-    output.LayerNorm.bias += change.bias
+            if rounded:
+                step = layer.weight.abs().amax(1, keepdim=True) / 63
+                layer.weight.copy_((layer.weight / step).round() * step)
+    norm.weight += change.gain
+    norm.bias += change.bias
 
 
 def attend(block: network.Attention, x: Tensor, keys: Tensor, values: Tensor) -> Tensor:
@@ -69,10 +74,12 @@ def translate(work: Path, direction: str, pairs: Path, minilm: bool) -> list[str
     bert.encoder.layer = bert.encoder.layer[:8]
     encoder = network.Encoder(load_file(work / "encoder.safetensors")).eval()
     model = start.grown(load_file(work / direction / "weights.safetensors")).eval()
-    for layer, change in zip(bert.encoder.layer, model.tuning, strict=False):
-        own = layer.attention.self
-        tune(change.own, [own.query, own.key, own.value], layer.attention.output)
-        tune(change.feed, [layer.intermediate.dense], layer.output)
+    for theirs, ours, change in zip(bert.encoder.layer, encoder.layers, model.tuning, strict=False):
+        own, seen = theirs.attention.self, theirs.attention.output
+        tune(change.own, [own.query, own.key, own.value], seen.dense, seen.LayerNorm, False)
+        tune(change.feed, [theirs.intermediate.dense], theirs.output.dense, theirs.output.LayerNorm, False)
+        tune(change.own, [ours.own.q, ours.own.k, ours.own.v], ours.own.out, ours.own.norm, True)
+        tune(change.feed, [ours.feed.up], ours.feed.down, ours.feed.norm, True)
     pieces, outputs = start.read_vocabulary(work / direction)["pieces"], []
     arguments = [work, direction, "--pairs", pairs, "--states=false", "--source", 320, "--target", 200]
     for batch in rows.feed(str(AMBIMT), arguments, 1):
@@ -80,7 +87,7 @@ def translate(work: Path, direction: str, pairs: Path, minilm: bool) -> list[str
             own = batch.source["sentence"][0] == sentence
             source, first = {name: column[:, own] for name, column in batch.source.items()}, int(own.nonzero()[0])
             source["start"], source["end"] = source["start"] - first, source["end"] - first
-            states = torch.zeros(1, int(own.sum()), network.WIDTH) if minilm else encoder(source, model.tuning)
+            states = torch.zeros(1, int(own.sum()), network.WIDTH) if minilm else encoder(source, [])
             if minilm:
                 states[source["id"] >= 0] = bert(ids[source["id"][source["id"] >= 0]][None]).last_hidden_state[0]
             found = greedy(model, model.remember(states, source, model.table, 0)[0])

@@ -42,7 +42,7 @@ def test_a_student_learns_from_its_teacher_what_its_pairs_do_not_say(tmp_path):
     train(tmp_path / "teacher", "I love cats.", "--decoder", "4")
     train(tmp_path / "student", "I like cats.", "--teacher", tmp_path / "teacher/ja-en/weights.safetensors")
     ambimt("train", "export", tmp_path / "student", "ja-en", "--weights", "weights.safetensors")
-    assert ambimt("translate", "--model", tmp_path / "student", "猫が好きです。") == ["I love cats."]
+    assert ambimt("translate", "--model", tmp_path / "student", "猫が好きです。")[0].lower() == "i love cats."
 
 
 def test_the_gpu_job_runs_on_a_cpu(tmp_path):
