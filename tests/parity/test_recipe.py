@@ -35,14 +35,15 @@ def test_a_short_run_adapts_the_model_and_resumes(tmp_path):
 def test_a_student_learns_from_its_teacher_what_its_pairs_do_not_say(tmp_path):
     def train(work, english, *options):
         ambimt("train", "prepare", work, write_pairs(tmp_path / "own.tsv", [["猫が好きです。", english]] * 20))
-        small = ["--no-compile", "--minutes", "0.4", "--rows", "1", "--batches", "2", "--dropout", "0"]
+        small = ["--no-compile", "--minutes", "0.6", "--rows", "1", "--batches", "2", "--dropout", "0"]
+        small += ["--sampled", "30000"]  # All pieces: nothing holds down one that a sample leaves out, such as "Love".
         command = [sys.executable, ROOT / "models/train/train.py", work, "ja-en", "--ambimt", AMBIMT]
         subprocess.run([*command, *small, *options], check=True)
 
     train(tmp_path / "teacher", "I love cats.", "--decoder", "4")
     train(tmp_path / "student", "I like cats.", "--teacher", tmp_path / "teacher/ja-en/weights.safetensors")
     ambimt("train", "export", tmp_path / "student", "ja-en", "--weights", "weights.safetensors")
-    assert ambimt("translate", "--model", tmp_path / "student", "猫が好きです。")[0].lower() == "i love cats."
+    assert ambimt("translate", "--model", tmp_path / "student", "猫が好きです。") == ["I love cats."]
 
 
 def test_the_gpu_job_runs_on_a_cpu(tmp_path):
