@@ -101,8 +101,7 @@ func japaneseAt(s string, words []text.Word, i int) (end int, wordings []string)
 		return end, nil
 	case inDigits && text.IsLatin(text.Last(before)):
 		return end, nil // Part of a code, such as H2O or PS5.
-	}
-	if small(v) == 2 && neverAgain.MatchString(after) {
+	case small(v) == 2 && neverAgain.MatchString(after):
 		return end, nil
 	}
 	if more, wordings := withUnit(v, before, after); wordings != nil {

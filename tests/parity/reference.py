@@ -75,11 +75,13 @@ def translate(work: Path, direction: str, pairs: Path, minilm: bool) -> list[str
     encoder = network.Encoder(load_file(work / "encoder.safetensors")).eval()
     model = start.grown(load_file(work / direction / "weights.safetensors")).eval()
     for theirs, ours, change in zip(bert.encoder.layer, encoder.layers, model.tuning, strict=False):
-        own, seen = theirs.attention.self, theirs.attention.output
-        tune(change.own, [own.query, own.key, own.value], seen.dense, seen.LayerNorm, False)
-        tune(change.feed, [theirs.intermediate.dense], theirs.output.dense, theirs.output.LayerNorm, False)
-        tune(change.own, [ours.own.q, ours.own.k, ours.own.v], ours.own.out, ours.own.norm, True)
-        tune(change.feed, [ours.feed.up], ours.feed.down, ours.feed.norm, True)
+        if minilm:
+            own, seen = theirs.attention.self, theirs.attention.output
+            tune(change.own, [own.query, own.key, own.value], seen.dense, seen.LayerNorm, rounded=False)
+            tune(change.feed, [theirs.intermediate.dense], theirs.output.dense, theirs.output.LayerNorm, rounded=False)
+        else:
+            tune(change.own, [ours.own.q, ours.own.k, ours.own.v], ours.own.out, ours.own.norm, rounded=True)
+            tune(change.feed, [ours.feed.up], ours.feed.down, ours.feed.norm, rounded=True)
     pieces, outputs = start.read_vocabulary(work / direction)["pieces"], []
     arguments = [work, direction, "--pairs", pairs, "--states=false", "--source", 320, "--target", 200]
     for batch in rows.feed(str(AMBIMT), arguments, 1):
